@@ -1,0 +1,29 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+const source = (path: string): string => fileURLToPath(new URL(`./src/${path}`, import.meta.url));
+
+export default defineConfig({
+  resolve: {
+    alias: [
+      { find: /^hubkeep$/, replacement: source("index.ts") },
+      { find: /^hubkeep\/(node|toolsets)$/, replacement: source("$1/index.ts") },
+      { find: /^hubkeep\/(.+)$/, replacement: source("adapters/$1.ts") },
+    ],
+  },
+  test: {
+    include: ["test/**/*.test.ts"],
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    env: {
+      // A developer's own token or host must never reach a test.
+      GH_TOKEN: "",
+      GITHUB_TOKEN: "",
+      GITHUB_API_URL: "",
+      DO_NOT_TRACK: "1",
+      LANGSMITH_TRACING: "false",
+      MASTRA_TELEMETRY_DISABLED: "1",
+      OPENAI_AGENTS_DISABLE_TRACING: "1",
+    },
+  },
+});
