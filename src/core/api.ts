@@ -1,0 +1,80 @@
+import type { Route } from "./route.js";
+
+export interface Host {
+  /** Such as `https://github.com`. */
+  readonly webUrl: string;
+  readonly restUrl: string;
+  readonly graphqlUrl: string;
+  readonly kind: "github.com" | "ghe.com" | "enterprise-server";
+}
+
+export interface ReadOptions {
+  /** Undefined values are left out. */
+  query?: Readonly<Record<string, string | number | boolean | undefined>>;
+  accept?: string;
+}
+
+export interface PageOptions extends ReadOptions {
+  /** Items on a page, 100 by default. */
+  size?: number;
+  /** An earlier page's `next`, to start from. */
+  from?: string;
+}
+
+export interface RestPage<Body> {
+  /** The body as GitHub sent it: an array, or an object around one. */
+  body: Body;
+  /** A short token for the next page. It holds only paging parameters, never a host or a path. */
+  next?: string;
+}
+
+export interface GraphqlError {
+  type?: string;
+  message: string;
+  path?: (string | number)[];
+}
+
+export interface QueryOptions {
+  /** Errors that leave the rest of `data` usable. Any other error fails the query. */
+  tolerate?(error: GraphqlError): boolean;
+}
+
+export interface Download {
+  /** Where in the file `chunks` starts: the offset asked for, or 0 if the server ignored it. */
+  offset: number;
+  chunks: AsyncIterable<Uint8Array>;
+}
+
+/** All that a read or a plan can ask of GitHub. Every failure is a `GitHubError`. */
+export interface Reader {
+  readonly host: Host;
+  get<Body>(path: Route, options?: ReadOptions): Promise<Body>;
+  /** The exact bytes, or `too_large`. */
+  bytes(path: Route, options: ReadOptions & { maxBytes?: number }): Promise<Uint8Array>;
+  /** Follows `Link`, fetching each page only when it is asked for. */
+  pages<Body>(path: Route, options?: PageOptions): AsyncIterable<RestPage<Body>>;
+  /** Streams what an endpoint redirects to, without sending the token there. A cut body throws. */
+  download(path: Route, options?: { offset?: number }): Promise<Download>;
+  query<Data>(document: string, variables: object, options?: QueryOptions): Promise<Data>;
+  /** GitHub's clock in epoch milliseconds, judged from its latest answer. Never ahead of it, and may lag a second. */
+  now(): number;
+}
+
+export type WriteMethod = "POST" | "PATCH" | "PUT" | "DELETE";
+
+/** What the sending step of a write can do. A write whose answer is lost throws `outcome_unknown`. */
+export interface Writer extends Reader {
+  /** Gives undefined for an empty answer. */
+  write<Body>(method: WriteMethod, path: Route, body?: object): Promise<Body>;
+  mutate<Data>(document: string, variables: object): Promise<Data>;
+}
+
+/** Sends requests in place of `token` and `fetch`, with credentials of its own. `ghCli()` makes one. */
+export interface Transport {
+  /** The host that it talks to, such as `github.com`. */
+  readonly hostname: string;
+  /** Sends one request. It follows redirects itself, and stops when the request's signal fires. */
+  fetch(url: string, init: RequestInit): Promise<Response>;
+  /** One line on what it is, for `account.status`. */
+  describe(): Promise<string>;
+}

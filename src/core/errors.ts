@@ -1,0 +1,100 @@
+/** Why a call failed. */
+export type ErrorCode =
+  | "invalid_input"
+  | "permission_denied"
+  | "approval_rejected"
+  | "blocked"
+  | "stale"
+  | "unauthenticated"
+  | "forbidden"
+  | "not_found"
+  | "moved"
+  | "conflict"
+  | "unprocessable"
+  | "rate_limited"
+  | "too_large"
+  | "timeout"
+  | "aborted"
+  | "network"
+  | "bad_response"
+  | "outcome_unknown"
+  | "unsupported";
+
+/** Where a renamed repository or a transferred issue now lives. */
+export interface Destination {
+  /** `owner/name`. */
+  repo: string;
+  /** The new number of a transferred issue. */
+  number?: number;
+}
+
+/** What an error knows beyond its code and message. */
+export interface ErrorDetails {
+  /** GitHub's HTTP status, when GitHub answered. */
+  status?: number;
+  /** The permissions that the call lacked. */
+  permissions?: string[];
+  /** Whether asking for `permissions` could help. */
+  grantable?: boolean;
+  /** When a rate limit ends. */
+  retryAt?: Date;
+  /** With `moved`: the new location. */
+  movedTo?: Destination;
+  /** With `outcome_unknown`: the fault that lost GitHub's answer. */
+  lostTo?: ErrorCode;
+  /** The steps that took effect before a write of several steps failed. */
+  landed?: string[];
+}
+
+/** The one error that hubkeep throws. Its message says what to do next. */
+export class GitHubError extends Error implements ErrorDetails {
+  override readonly name = "GitHubError";
+  /** Why the call failed. */
+  readonly code: ErrorCode;
+  declare readonly status?: number;
+  declare readonly permissions?: string[];
+  declare readonly grantable?: boolean;
+  declare readonly retryAt?: Date;
+  declare readonly movedTo?: Destination;
+  declare readonly lostTo?: ErrorCode;
+  declare readonly landed?: string[];
+
+  constructor(code: ErrorCode, message: string, details: ErrorDetails = {}) {
+    super(message);
+    this.code = code;
+    Object.assign(this, details);
+  }
+}
+
+export function hasCode(error: unknown, ...codes: ErrorCode[]): error is GitHubError {
+  return error instanceof GitHubError && codes.includes(error.code);
+}
+
+export function detailsOf(error: GitHubError): ErrorDetails {
+  const { name: _name, code: _code, ...details } = error;
+  return details;
+}
+
+/** The same error in other words. */
+export function reword(error: GitHubError, message: string, details: ErrorDetails = {}): GitHubError {
+  return new GitHubError(error.code, message, { ...detailsOf(error), ...details });
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+const MOST_PROBLEMS_NAMED = 50;
+
+/** One error for all of a call's problems, so that a model mends them in one attempt. */
+export function invalidInput(...problems: string[]): GitHubError {
+  const named = problems.slice(0, MOST_PROBLEMS_NAMED);
+  if (problems.length > named.length) named.push(`and ${problems.length - named.length} more`);
+  const list = named.length === 1 ? ` ${named[0]}` : named.map((problem) => `\n- ${problem}`).join("");
+  return new GitHubError("invalid_input", `Invalid input:${list}`);
+}
+
+/** Someone's value as it may stand in a message: quoted, escaped and short. */
+export function quoted(value: string, maxLength = 80): string {
+  return JSON.stringify(value.length > maxLength ? `${value.slice(0, maxLength)}…` : value);
+}

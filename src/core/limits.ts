@@ -1,0 +1,27 @@
+/** The bounds on what one call may fetch, wait for and return. */
+export interface Limits {
+  /** Pages that one list may fetch in one call. Default 10. */
+  maxPages: number;
+  /** Length of a tool's whole output, notices included. Default 60,000; at least 500. */
+  maxOutputChars: number;
+  /** Time for one request, body included. Default 60,000. */
+  timeoutMs: number;
+  /** Longest wait for a rate limit before failing with `retryAt`. Default 10,000. */
+  maxWaitMs: number;
+  /** Size of one file read. Default 2 MiB. */
+  maxFileBytes: number;
+  /** Size of one response. Default 48 MiB. */
+  maxResponseBytes: number;
+}
+
+export const DEFAULT_LIMITS: Limits = {
+  maxPages: 10,
+  maxOutputChars: 60_000,
+  timeoutMs: 60_000,
+  maxWaitMs: 10_000,
+  maxFileBytes: 2 * 1024 * 1024,
+  maxResponseBytes: 48 * 1024 * 1024,
+};
+
+/** Below this, a page has no room for content beside its heading and its cursor. */
+export const MIN_OUTPUT_CHARS = 500;

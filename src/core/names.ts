@@ -1,0 +1,73 @@
+export interface Repo {
+  readonly owner: string;
+  readonly name: string;
+  /** `owner/name`. */
+  readonly fullName: string;
+}
+
+const OWNER = /^[A-Za-z0-9][\w-]{0,38}$/;
+const REPO_NAME = /^(?!\.\.?$)[\w.-]{1,100}$/;
+
+export function isOwner(text: string): boolean {
+  return OWNER.test(text);
+}
+
+export function isRepoName(text: string): boolean {
+  // GitHub drops a final ".git", so that spelling would slip past a rule that names the repository.
+  return REPO_NAME.test(text) && !/\.git$/i.test(text);
+}
+
+export function parseRepo(fullName: string): Repo | undefined {
+  const [owner = "", name = "", ...rest] = fullName.split("/", 3);
+  return rest.length === 0 && isOwner(owner) && isRepoName(name) ? { owner, name, fullName } : undefined;
+}
+
+/** `owner/name` without what people paste around it: spaces, a final slash, `.git`. */
+export function tidyRepo(text: string): string {
+  return text
+    .trim()
+    .replace(/\/$/, "")
+    .replace(/\.git$/i, "");
+}
+
+/** Owners, repositories, logins and labels ignore case. */
+export function sameName(left: string, right: string): boolean {
+  return left.toLowerCase() === right.toLowerCase();
+}
+
+export function isFullSha(text: string): boolean {
+  return /^[0-9a-f]{40}$/i.test(text);
+}
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: git forbids exactly these in a ref.
+const BAD_IN_REF = /[\0- \x7f~^:?*[\\]|\.\.|@\{|\/\/|^[/.]|\/\.|[/.]$|\.lock(?:\/|$)|^@$/;
+
+/** Whether git accepts this as a branch or tag name. */
+export function isRefName(text: string): boolean {
+  return text.length > 0 && text.length <= 255 && text.isWellFormed() && !BAD_IN_REF.test(text);
+}
+
+export function shortBranch(ref: string): string {
+  return ref.replace(/^refs\/heads\//, "");
+}
+
+export function shortTag(ref: string): string {
+  return ref.replace(/^refs\/tags\//, "");
+}
+
+/** Whether this is a path from a repository's root, with no empty, `.` or `..` segment. */
+export function isRepoPath(text: string): boolean {
+  return (
+    text.isWellFormed() &&
+    !text.includes("\0") &&
+    text.split("/").every((segment) => segment !== "" && segment !== "." && segment !== "..")
+  );
+}
+
+export const WORKFLOWS_FOLDER = ".github/workflows/";
+
+/** The bare name of a workflow file, or nothing for a display name, an id or a file elsewhere. */
+export function workflowFile(text: string): string | undefined {
+  const name = text.startsWith(WORKFLOWS_FOLDER) ? text.slice(WORKFLOWS_FOLDER.length) : text;
+  return /^[^/\\*\p{Cc}]{1,250}\.ya?ml$/u.test(name) ? name : undefined;
+}

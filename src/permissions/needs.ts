@@ -1,0 +1,36 @@
+import type { Repo } from "../core/names.js";
+import type { Action, TypedPermission } from "./language.js";
+
+/** A repository, or with `name: "*"` all of an owner's. */
+export type Scope = Pick<Repo, "owner" | "name">;
+type Item = number | "*";
+
+function on(scope: Scope, action: Action, resource?: Partial<TypedPermission>): TypedPermission {
+  return { action, org: scope.owner.toLowerCase(), repo: scope.name.toLowerCase(), ...resource };
+}
+
+/** Builds the canonical permissions that calls need. Branches and tags come without `refs/…/`. */
+export const needs = {
+  metadata: (scope: Scope): TypedPermission => on(scope, "gh.read"),
+  contents: (scope: Scope): TypedPermission => on(scope, "git.read", { contents: "*" }),
+  runs: (scope: Scope): TypedPermission => on(scope, "workflow.read", { path: "*", ref: "*" }),
+  issue: (verb: "read" | "create" | "update", scope: Scope, item: Item): TypedPermission =>
+    on(scope, `gh.${verb}`, { issue: String(item) }),
+  pr: (verb: "read" | "create" | "update" | "approve" | "merge", scope: Scope, item: Item): TypedPermission =>
+    on(scope, `gh.${verb}`, { pr: String(item) }),
+  release: (verb: "read" | "create" | "update", scope: Scope, tag: string): TypedPermission =>
+    on(scope, `gh.${verb}`, { release: tag }),
+  branch: (verb: "create" | "update" | "delete", scope: Scope, branch: string): TypedPermission =>
+    on(scope, `git.${verb}`, { branch }),
+  dispatch: (scope: Scope, file: string, ref: string): TypedPermission =>
+    on(scope, "workflow.dispatch", { path: file, ref }),
+};
+
+/** An action and its resource, without a scope: what an operation may need, whatever its input. */
+export type Access =
+  | "gh.read"
+  | `gh.${"read" | "create" | "update"} ${"issue" | "pr" | "release"}`
+  | `gh.${"approve" | "merge"} pr`
+  | "git.read contents"
+  | `git.${"create" | "update" | "delete"} branch`
+  | `workflow.${"read" | "dispatch"} path+ref`;
