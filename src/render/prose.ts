@@ -1,8 +1,9 @@
-import { replaceInvisible, showInvisible } from "./invisible.js";
+import { replaceInvisible, showInvisible, spellCharacter } from "./invisible.js";
 import { findRegions, rewriteRegions } from "./regions.js";
 
 const PLACEHOLDER = /<!--hidden [1-9]\d{0,6}-->/g;
 const MAY_HOLD_COMMENT = /<!--(?!hidden [1-9]\d{0,6}-->)|\]:/;
+const SPELLING = /<U\+[0-9A-F]{4,5}>/g;
 const MAX_PASSES = 4;
 
 interface Filtered {
@@ -24,18 +25,34 @@ export function withholdHidden(markdown: string): { text: string; withheld: bool
 
 /**
  * Puts the comments of `original` back in place of the placeholders in `edited`, a changed copy of what
- * {@link withholdHidden} gave for it. An original with CRLF throughout gets CRLF again.
+ * {@link withholdHidden} gave for it. Characters that were spelled out in code come back too, and an
+ * original with CRLF throughout gets CRLF again.
  */
 export function restoreHidden(edited: string, original: string): string {
   const { comments } = filter(original);
-  const restored = edited.replace(PLACEHOLDER, (placeholder, offset: number) => {
-    const comment = comments.get(placeholder) ?? placeholder;
-    const unclosed = comment.startsWith("<!--") && !/--!?>$/.test(comment);
-    // Left open, the comment would hide whatever the edit added after it.
-    return unclosed && /\S/.test(edited.slice(offset + placeholder.length)) ? `${comment}-->` : comment;
-  });
+  const restored = unspell(edited, original).replace(
+    PLACEHOLDER,
+    (placeholder, offset: number, all: string) => {
+      const comment = comments.get(placeholder) ?? placeholder;
+      const unclosed = comment.startsWith("<!--") && !/--!?>$/.test(comment);
+      // Left open, the comment would hide whatever the edit added after it.
+      return unclosed && /\S/.test(all.slice(offset + placeholder.length)) ? `${comment}-->` : comment;
+    },
+  );
   const crlf = original.includes("\r\n") && !/(?<!\r)\n/.test(original);
   return (crlf ? restored.replace(/\r?\n/g, "\r\n") : restored).toWellFormed();
+}
+
+function unspell(edited: string, original: string): string {
+  if (!edited.includes("<U+")) return edited;
+  const characters = new Map<string, string>();
+  replaceInvisible(original, (character) => {
+    characters.set(spellCharacter(character), character);
+    return character;
+  });
+  // Where the author wrote a spelling themselves, it is text.
+  for (const spelling of original.match(SPELLING) ?? []) characters.delete(spelling);
+  return edited.replace(SPELLING, (spelling) => characters.get(spelling) ?? spelling);
 }
 
 function filter(markdown: string): Filtered {

@@ -1,0 +1,47 @@
+import { spellCharacter } from "../render/invisible.js";
+import { type DiffLine, parsePatch } from "./hunks.js";
+
+const MARKERS = { added: "+", removed: "-", context: " " } as const;
+
+/** Follows a line that ends its file without a line feed. */
+export const NO_NEWLINE = "\\ No newline at end of file";
+
+/** Stands for the CR at the end of a line, where line endings differ. */
+export const SHOWN_CR = spellCharacter("\r");
+
+/**
+ * Writes one file's patch with one number on each line: `41+added`, `40-removed` (the old file's number)
+ * and `42 context`. A line of `@@`, with the hunk's heading if it has one, separates hunks.
+ */
+export function numberPatch(patch: string): string {
+  const hunks = parsePatch(patch);
+  const crlf = hunks.every((hunk) => allCrlf(hunk.lines));
+  return hunks
+    .map(({ heading, lines }, index) => {
+      const separator = heading ? `@@ ${heading}\n` : index > 0 ? "@@\n" : "";
+      return separator + numberLines(lines, crlf);
+    })
+    .join("\n");
+}
+
+/** Numbers some lines of a patch. With `crlf`, the CR that ends each of them goes without saying. */
+export function numberLines(lines: readonly DiffLine[], crlf = allCrlf(lines)): string {
+  return lines
+    .map((line) => {
+      const ending = crlf && !line.noNewline ? "" : SHOWN_CR;
+      const text = line.text.endsWith("\r") ? line.text.slice(0, -1) + ending : line.text;
+      // A CR left just before our line feed would pass for an ordinary line ending.
+      const shown = text.endsWith("\r") ? text.slice(0, -1) + SHOWN_CR : text;
+      return linePrefix(line) + shown + (line.noNewline ? `\n${NO_NEWLINE}` : "");
+    })
+    .join("\n");
+}
+
+/** The number and marker that start a numbered line. */
+export function linePrefix(line: DiffLine): string {
+  return `${line.newLine ?? line.oldLine}${MARKERS[line.kind]}`;
+}
+
+function allCrlf(lines: readonly DiffLine[]): boolean {
+  return lines.every((line) => line.noNewline || line.text.endsWith("\r"));
+}
