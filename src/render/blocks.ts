@@ -23,7 +23,7 @@ const CODE_INDENT = 4;
 const FENCE = /^(?:`{3,}(?=[^`]*$)|~{3,})/;
 const HEADING = /^#{1,6}(?:[ \t]|$)/;
 const UNDERLINE = /^(?:=+|-+)[ \t]*$/;
-const RULE = /^(?:(?:-[ \t]*){3}[- \t]*|(?:\*[ \t]*){3}[* \t]*|(?:_[ \t]*){3}[_ \t]*)$/;
+const RULE = /^(?:(?:-[ \t]*){2}-[- \t]*|(?:\*[ \t]*){2}\*[* \t]*|(?:_[ \t]*){2}_[_ \t]*)$/;
 const ITEM = /^(?:[-+*]|\d{1,9}[.)])(?=[ \t]|$)/;
 const INTERRUPTING_ITEM = /^(?:[-+*]|1[.)])[ \t]+[^ \t]/;
 const FOOTNOTE = /^\[\^[^\] \t]+\]:/;

@@ -37,8 +37,14 @@ class Scanner {
 
   scan({ kind, lines }: Block): void {
     const start = lines[0]?.start ?? 0;
-    if (kind === "fenced" || kind === "indented") {
-      this.#add({ kind: "code", start, end: lines.at(-1)?.end ?? start });
+    const end = lines.at(-1)?.end ?? start;
+    if (kind === "indented") {
+      this.#add({ kind: "code", start, end });
+    } else if (kind === "fenced") {
+      // What follows the opening fence on its line is not code, and is not shown.
+      const opening = this.#content(lines.slice(0, 1));
+      this.#scanProse(opening, start);
+      this.#add({ kind: "code", start: start + opening.length, end });
     } else if (kind === "table") {
       for (const cell of lines.flatMap((row) => tableCells(this.#markdown, row))) {
         this.#scanProse(this.#content([cell]), cell.start);
