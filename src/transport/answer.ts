@@ -1,0 +1,48 @@
+/** A response whose body has been read in full, unless it is a stream. */
+export interface Answer {
+  readonly status: number;
+  readonly headers: Headers;
+  readonly body: Uint8Array;
+  readonly stream?: Stream;
+  /** The parsed body, until a caller takes it. */
+  parsed?: unknown;
+}
+
+export interface Stream {
+  chunks: AsyncIterable<Uint8Array>;
+  cancel(): void;
+}
+
+export function isSuccess(status: number): boolean {
+  return status >= 200 && status < 300;
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null;
+}
+
+/** Inside a JSON string a quote is escaped, so this matches only real keys. */
+const LONG_ID = /(id": ?)(\d{16,})(?=\s*[,}])/gi;
+
+const decoder = new TextDecoder();
+
+/** The body as JSON, or undefined. An id above 2^53 becomes a string, which keeps its digits and serialises. */
+export function peekJson(answer: Answer): unknown {
+  try {
+    answer.parsed ??= JSON.parse(
+      decoder
+        .decode(answer.body)
+        .replace(LONG_ID, (whole, key, id) => (Number.isSafeInteger(Number(id)) ? whole : `${key}"${id}"`)),
+    );
+  } catch {
+    return undefined;
+  }
+  return answer.parsed;
+}
+
+/** The body as JSON of the caller's own: whoever else shares the answer parses it again. */
+export function takeJson<Body>(answer: Answer): Body {
+  const body = peekJson(answer);
+  answer.parsed = undefined;
+  return body as Body;
+}

@@ -1,0 +1,69 @@
+import type { Host, Transport, WriteMethod } from "../core/api.js";
+import type { RequestEvent } from "../core/events.js";
+import type { Limits } from "../core/limits.js";
+import type { Store } from "../core/store.js";
+import type { Answer } from "./answer.js";
+import type { Credential, Credentials } from "./credentials.js";
+import type { Flights } from "./flights.js";
+import type { Pause } from "./rate-limits.js";
+
+/** What the calls of one connection share. */
+export interface Shared {
+  readonly host: Host;
+  readonly transport?: Transport;
+  readonly fetch?: typeof fetch;
+  readonly store: Store;
+  readonly limits: Limits;
+  readonly credentials: Credentials;
+  readonly flights: Flights<Answer>;
+  /** The store's pauses that this connection met itself, which hold even while the store is down. */
+  readonly pauses: Map<string, Pause>;
+  /** Until when each repository or issue is trusted to be where its path says. */
+  readonly confirmed: Map<string, number>;
+  /** GitHub's clock minus ours. */
+  clockOffsetMs: number;
+}
+
+/** What the requests of one session share. */
+export interface Call {
+  readonly shared: Shared;
+  readonly signal?: AbortSignal;
+  readonly onRequest?: (event: RequestEvent) => void;
+  readonly fresh?: boolean;
+  readonly state: {
+    credential?: Promise<Credential>;
+    writesSent: number;
+    /** Time spent on rate limits, and the end of the latest wait, so that parallel waits count once. */
+    waitedMs: number;
+    waitingUntil: number;
+  };
+}
+
+export interface ApiRequest {
+  readonly method: "GET" | WriteMethod;
+  readonly url: string;
+  /** The path under the REST root, without the query, or `/graphql`. */
+  readonly path: string;
+  readonly expects: "json" | "graphql" | "bytes" | "stream";
+  readonly isWrite?: boolean;
+  readonly accept?: string;
+  readonly body?: string;
+  readonly maxBytes?: number;
+  readonly headers?: Readonly<Record<string, string>>;
+}
+
+/** Text from elsewhere as it may stand in a message. Redacting comes first, as a cut token would slip through. */
+export function excerpt(shared: Shared, text: string, maxLength = 400): string {
+  const redacted = shared.credentials.redact(text);
+  const line = redacted
+    .slice(0, maxLength)
+    .toWellFormed()
+    .replace(/[\s\p{C}]+/gu, " ")
+    .trim();
+  return redacted.length > maxLength ? `${line}…` : line;
+}
+
+export function nameOf(shared: Shared, request: ApiRequest): string {
+  if (request.expects === "graphql") return `a GraphQL ${request.isWrite ? "mutation" : "query"}`;
+  return `${request.method} ${excerpt(shared, request.path, 200)}`;
+}

@@ -1,0 +1,84 @@
+import type { Host, Transport } from "../core/api.js";
+import { invalidInput } from "../core/errors.js";
+import type { RequestEvent } from "../core/events.js";
+import type { Limits } from "../core/limits.js";
+import type { Store } from "../core/store.js";
+import type { Shared } from "./call.js";
+import { environment, type TokenOption, tokenCredentials, transportCredentials } from "./credentials.js";
+import { Flights } from "./flights.js";
+import { resolveHost } from "./host.js";
+import { openSession, type Session } from "./session.js";
+
+export type { Session };
+
+export interface ConnectOptions {
+  token?: TokenOption;
+  baseUrl?: string;
+  fetch?: typeof fetch;
+  transport?: Transport;
+  store: Store;
+  limits: Limits;
+}
+
+export interface SessionOptions {
+  signal?: AbortSignal;
+  onRequest?: (event: RequestEvent) => void;
+  /** Never joins a read that is already in flight. */
+  fresh?: boolean;
+}
+
+export interface Connection {
+  readonly host: Host;
+  readonly transport?: Transport;
+  open(options: SessionOptions): Session;
+  /** Replaces each token that this connection has recently used by `[token]`. */
+  redact(text: string): string;
+  /** Whether the text holds the current token or a recent one. */
+  holdsToken(text: string): Promise<boolean>;
+}
+
+function identify(options: ConnectOptions): Pick<Shared, "host" | "credentials"> {
+  const { token, baseUrl, transport, limits } = options;
+  if (transport) {
+    if (token !== undefined || options.fetch) {
+      throw invalidInput("`transport` takes the place of `token` and `fetch`. Give one or the other.");
+    }
+    const host = resolveHost(transport.hostname);
+    if (baseUrl !== undefined && resolveHost(baseUrl).restUrl !== host.restUrl) {
+      throw invalidInput(
+        `baseUrl is not the transport's host, ${host.webUrl}. Set the transport's hostname instead.`,
+      );
+    }
+    return { host, credentials: transportCredentials(host.restUrl) };
+  }
+  const ambient = token === undefined ? (environment("GH_TOKEN") ?? environment("GITHUB_TOKEN")) : undefined;
+  // A token given in code must not go to a host that the environment chose.
+  const host = resolveHost(baseUrl ?? (ambient && environment("GITHUB_API_URL")) ?? "https://api.github.com");
+  return { host, credentials: tokenCredentials(token ?? ambient, host.restUrl, limits.timeoutMs) };
+}
+
+/** Checks the options and does no I/O. */
+export function connect(options: ConnectOptions): Connection {
+  const { transport, store, limits } = options;
+  const { host, credentials } = identify(options);
+  const shared: Shared = {
+    host,
+    credentials,
+    transport,
+    store,
+    limits,
+    fetch: options.fetch,
+    flights: new Flights(),
+    pauses: new Map(),
+    confirmed: new Map(),
+    clockOffsetMs: 0,
+  };
+  return {
+    host,
+    transport,
+    redact: credentials.redact,
+    holdsToken: credentials.holdsToken,
+    open: (session) =>
+      openSession({ ...session, shared, state: { writesSent: 0, waitedMs: 0, waitingUntil: 0 } }),
+  };
+}

@@ -1,0 +1,131 @@
+import { GitHubError, invalidInput, messageOf } from "../core/errors.js";
+import { sha256 } from "../core/hash.js";
+import { withTimeout } from "./timeout.js";
+
+export type TokenOption = string | (() => string | Promise<string>);
+
+export interface Credential {
+  /** Names the credential and its host in keys, without revealing it. */
+  readonly id: string;
+  /** Absent when a transport brings its own. */
+  readonly token?: string;
+}
+
+export interface Credentials {
+  current(signal?: AbortSignal): Promise<Credential>;
+  redact(text: string): string;
+  holdsToken(text: string): Promise<boolean>;
+}
+
+const MOST_TOKENS_REMEMBERED = 32;
+/** Shorter ones are stand-ins from tests, and would match ordinary words. */
+const SHORTEST_SECRET = 8;
+
+export function environment(name: string): string | undefined {
+  // Deno prompts or throws when a program reads a variable that it was not granted.
+  const { Deno } = globalThis as {
+    Deno?: { permissions?: { querySync?(query: object): { state: string } } };
+  };
+  const state = Deno?.permissions?.querySync?.({ name: "env", variable: name }).state ?? "granted";
+  if (state !== "granted" || typeof process === "undefined") return undefined;
+  return process.env?.[name]?.trim() || undefined;
+}
+
+function problemWith(token: unknown): string | undefined {
+  if (typeof token !== "string") return "is not a string";
+  if (token.trim() === "") return "is empty";
+  if (/\s/.test(token.trim())) return 'has white space inside it. Give the token alone, without "Bearer"';
+  if (/[^!-~]/.test(token.trim())) return "has a character that no token has. Copy it again";
+  return undefined;
+}
+
+function cleanToken(token: string): string {
+  const problem = problemWith(token);
+  if (problem) throw invalidInput(`The token ${problem}.`);
+  return token.trim();
+}
+
+export function tokenCredentials(
+  option: TokenOption | undefined,
+  restUrl: string,
+  timeoutMs: number,
+): Credentials {
+  const source = typeof option === "string" ? cleanToken(option) : option;
+  /** Oldest first. Holds values, as workerd cannot share a promise between requests. */
+  const recent = new Map<string, Credential | undefined>();
+  if (typeof source === "string") recent.set(source, undefined);
+
+  function secretsIn(text: string): string[] {
+    return [...recent.keys()].filter((token) => token.length >= SHORTEST_SECRET && text.includes(token));
+  }
+
+  function redact(text: string): string {
+    return secretsIn(text)
+      .sort((left, right) => right.length - left.length)
+      .reduce((rest, token) => rest.replaceAll(token, "[token]"), text);
+  }
+
+  async function ask(provider: () => string | Promise<string>): Promise<string> {
+    let token: string;
+    try {
+      token = await provider();
+    } catch (error) {
+      // The message may hold a token that was never handed over, and so cannot be redacted by value.
+      const reason = redact(messageOf(error)).replace(/\b(?:gh[pousr]_|github_pat_|eyJ)[\w.-]+/g, "[token]");
+      throw new GitHubError("unauthenticated", `The token function failed: ${reason.slice(0, 300)}`);
+    }
+    const problem = problemWith(token);
+    if (problem) throw new GitHubError("unauthenticated", `What the token function returned ${problem}.`);
+    return token.trim();
+  }
+
+  function hung(): GitHubError {
+    return new GitHubError(
+      "timeout",
+      `The token function gave no token within ${timeoutMs} ms, so nothing was sent. Check what it waits for.`,
+    );
+  }
+
+  async function current(signal?: AbortSignal): Promise<Credential> {
+    if (source === undefined) {
+      throw new GitHubError(
+        "unauthenticated",
+        "There is no GitHub token. Set GH_TOKEN or GITHUB_TOKEN, or pass `token` or `transport: ghCli()` to createGitHub.",
+      );
+    }
+    const token =
+      typeof source === "string" ? source : await withTimeout(ask(source), timeoutMs, hung, signal);
+    const credential = recent.get(token) ?? {
+      token,
+      id: (await sha256(`${restUrl} ${token}`)).slice(0, 32),
+    };
+    recent.delete(token);
+    recent.set(token, credential);
+    for (const oldest of recent.keys()) {
+      if (recent.size <= MOST_TOKENS_REMEMBERED) break;
+      recent.delete(oldest);
+    }
+    return credential;
+  }
+
+  async function holdsToken(text: string): Promise<boolean> {
+    if (typeof source === "function") await current();
+    return secretsIn(text).length > 0;
+  }
+
+  return { current, redact, holdsToken };
+}
+
+let processId: string | undefined;
+
+/** A transport's account is unknown, so what it leaves in a shared store is kept from other processes. */
+export function transportCredentials(restUrl: string): Credentials {
+  return {
+    current: async () => {
+      processId ??= crypto.randomUUID();
+      return { id: `${processId} ${restUrl}` };
+    },
+    redact: (text) => text,
+    holdsToken: async () => false,
+  };
+}

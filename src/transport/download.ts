@@ -1,0 +1,95 @@
+import type { Download } from "../core/api.js";
+import { GitHubError } from "../core/errors.js";
+import { restAddress, restPathOf } from "./address.js";
+import { type Answer, isSuccess } from "./answer.js";
+import { withCredential } from "./authenticate.js";
+import { type ApiRequest, type Call, nameOf } from "./call.js";
+import { report } from "./exchange.js";
+import { explain, isHtml } from "./failures.js";
+import { isLoopback } from "./host.js";
+import { redirectError } from "./moves.js";
+import { isRedirect, readOnce, withRetries } from "./read.js";
+import { openWire } from "./wire.js";
+
+async function* nothing(): AsyncGenerator<Uint8Array> {}
+
+/** The address is signed and works for anyone, so it stays out of every message and event. */
+async function fromStorage(call: Call, request: ApiRequest, redirect: Answer): Promise<Answer> {
+  const { shared } = call;
+  const subject = `the download for ${nameOf(shared, request)}`;
+  const location = redirect.headers.get("location");
+  const url = location && URL.canParse(location, request.url) ? new URL(location, request.url) : undefined;
+  if (!url || !(url.protocol === "https:" || (url.protocol === "http:" && isLoopback(url)))) {
+    throw explain(
+      shared,
+      "bad_response",
+      subject,
+      "the redirect does not lead to an HTTPS address",
+      redirect,
+    );
+  }
+  const startedAt = performance.now();
+  let response: Response | undefined;
+  try {
+    const wire = await openWire(
+      url.href,
+      { method: "GET", headers: { ...request.headers } },
+      {
+        fetch: shared.fetch ?? fetch,
+        signal: call.signal,
+        timeoutMs: shared.limits.timeoutMs,
+        subject: () => subject,
+        quote: () => "at GitHub's storage",
+      },
+    );
+    response = wire.response;
+    const { status, headers } = response;
+    const stream = wire.stream(shared.limits.maxResponseBytes);
+    const answer = { status, headers, body: new Uint8Array() };
+    if (isSuccess(status) && !isHtml(headers)) return { ...answer, stream };
+    stream.cancel();
+    if (status === 416) return answer;
+    if (status === 404 || status === 410)
+      throw explain(shared, "not_found", subject, "it may have expired", answer);
+    throw explain(shared, status >= 500 || status === 429 ? "network" : "bad_response", subject, "", answer);
+  } finally {
+    report(call, "GET", `${request.path}#download`, startedAt, response);
+  }
+}
+
+function leadsToRepository(call: Call, answer: Answer): boolean {
+  const path = restPathOf(call.shared.host, answer.headers.get("location") ?? "");
+  return answer.status === 301 || /^\/(?:repos|repositories)\//.test(path ?? "");
+}
+
+export async function download(call: Call, path: string, offset: number): Promise<Download> {
+  const headers = offset > 0 ? { range: `bytes=${offset}-` } : undefined;
+  const request: ApiRequest = {
+    method: "GET",
+    url: restAddress(call.shared.host, path),
+    path,
+    expects: "stream",
+    headers,
+  };
+  // Each try starts at the API, because a signed address lasts only a minute.
+  const answer = await withCredential(call, (credential) =>
+    withRetries(call, async () => {
+      const first = await readOnce(call, credential, request);
+      if (!isRedirect(first)) return first;
+      if (leadsToRepository(call, first)) throw await redirectError(call, request, first);
+      return fromStorage(call, request, first);
+    }),
+  );
+  const { status, stream } = answer;
+  if (!stream && offset > 0) return { offset, chunks: nothing() };
+  if (stream && status !== 206) return { offset: 0, chunks: stream.chunks };
+  if (stream && answer.headers.get("content-range")?.startsWith(`bytes ${offset}-`)) {
+    return { offset, chunks: stream.chunks };
+  }
+  stream?.cancel();
+  throw new GitHubError(
+    "bad_response",
+    `The download for ${nameOf(call.shared, request)} is not the part that was asked for. Try again.`,
+    { status },
+  );
+}

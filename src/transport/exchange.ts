@@ -1,0 +1,100 @@
+import type { Octokit } from "@octokit/core";
+import { GitHubError } from "../core/errors.js";
+import type { RequestEvent } from "../core/events.js";
+import { type Answer, isSuccess } from "./answer.js";
+import { type ApiRequest, type Call, excerpt, nameOf } from "./call.js";
+import type { Credential } from "./credentials.js";
+import { dispatch } from "./octokit.js";
+import { NotSentError, openWire, type TransportInit } from "./wire.js";
+
+const API_VERSION = "2022-11-28";
+/** A small cap on a file must not hide why it could not be read. */
+const MAX_ERROR_BYTES = 1024 * 1024;
+
+export function report(
+  call: Call,
+  method: string,
+  path: string,
+  startedAt: number,
+  response?: Response,
+): void {
+  if (!call.onRequest) return;
+  const event: RequestEvent = {
+    type: "request",
+    method,
+    path: call.shared.credentials.redact(path),
+    cached: response?.status === 304,
+    durationMs: Math.round(performance.now() - startedAt),
+  };
+  if (response) event.status = response.status;
+  const quotaLeft = Number.parseInt(response?.headers.get("x-ratelimit-remaining") ?? "", 10);
+  if (!Number.isNaN(quotaLeft)) event.quotaLeft = quotaLeft;
+  try {
+    call.onRequest(event);
+  } catch {
+    // A faulty listener must not turn a write that landed into a failure.
+  }
+}
+
+async function receive(call: Call, request: ApiRequest, url: string, init: TransportInit): Promise<Answer> {
+  const { shared } = call;
+  const { host, limits, transport } = shared;
+  if (url !== host.graphqlUrl && !url.startsWith(`${host.restUrl}/`)) {
+    throw new NotSentError("invalid_input", `The request would leave ${host.restUrl}, so it was not sent.`);
+  }
+  const maxBytes = Math.min(request.maxBytes ?? limits.maxResponseBytes, limits.maxResponseBytes);
+  const startedAt = performance.now();
+  let response: Response | undefined;
+  try {
+    const wire = await openWire(url, transport ? { ...init, maxBytes } : init, {
+      fetch: transport ? (...parts) => transport.fetch(...parts) : (shared.fetch ?? fetch),
+      signal: call.signal,
+      timeoutMs: limits.timeoutMs,
+      subject: () => nameOf(shared, request),
+      quote: (reason) => excerpt(shared, reason, 200),
+    });
+    response = wire.response;
+    const { status, headers } = response;
+    const date = Date.parse(headers.get("date") ?? "");
+    if (!Number.isNaN(date)) shared.clockOffsetMs = date - Date.now();
+    if (request.expects === "stream" && isSuccess(status)) {
+      return { status, headers, body: new Uint8Array(), stream: wire.stream(maxBytes) };
+    }
+    const body = await wire
+      .read(isSuccess(status) ? maxBytes : MAX_ERROR_BYTES)
+      .catch((error: GitHubError) => {
+        if (isSuccess(status) || error.code !== "too_large") throw error;
+        return new Uint8Array();
+      });
+    if (response.redirected && !transport) {
+      throw new GitHubError(
+        "bad_response",
+        `The \`fetch\` option followed a redirect for ${nameOf(shared, request)}. It must honour redirect: "manual".`,
+        { status },
+      );
+    }
+    return { status, headers, body };
+  } finally {
+    report(call, request.method, url.slice(url.indexOf("/", "https://".length)), startedAt, response);
+  }
+}
+
+/** One request and its answer, whatever the status. */
+export function exchange(
+  octokit: Octokit,
+  call: Call,
+  credential: Credential,
+  request: ApiRequest,
+): Promise<Answer> {
+  const headers = {
+    accept: request.accept ?? "application/vnd.github+json",
+    authorization: credential.token && `Bearer ${credential.token}`,
+    "x-github-api-version": API_VERSION,
+    ...request.headers,
+  };
+  return dispatch(
+    octokit,
+    { method: request.method, url: request.url, headers, data: request.body },
+    (url, init) => receive(call, request, url, init),
+  );
+}

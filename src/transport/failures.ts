@@ -1,0 +1,121 @@
+import { type ErrorCode, GitHubError } from "../core/errors.js";
+import { type Answer, isRecord, isSuccess, peekJson } from "./answer.js";
+import { type ApiRequest, excerpt, nameOf, type Shared } from "./call.js";
+
+const CODES: Readonly<Record<number, ErrorCode>> = {
+  401: "unauthenticated",
+  403: "forbidden",
+  404: "not_found",
+  405: "conflict",
+  406: "too_large",
+  407: "network",
+  408: "network",
+  409: "conflict",
+  410: "not_found",
+  412: "conflict",
+  413: "too_large",
+  414: "too_large",
+  451: "forbidden",
+};
+
+const ADVICE: Partial<Record<ErrorCode, string>> = {
+  unauthenticated: "The token is wrong, expired or revoked: supply a valid one.",
+  not_found: "Check the names and numbers. GitHub says the same of private things that the token cannot see.",
+  conflict: "Read the current state before trying again.",
+  stale: "It changed in the meantime: read it again.",
+  too_large: "Ask for less at a time.",
+  unprocessable: "Correct the input before trying again.",
+  network: "This is usually brief: try again.",
+  bad_response: "Check baseUrl and any proxy in between, then try again.",
+};
+
+function describeEntry(entry: unknown): string {
+  if (!isRecord(entry)) return String(entry);
+  if (typeof entry.message === "string") return entry.message;
+  return [entry.resource, entry.field, entry.code].filter((part) => typeof part === "string").join(" ");
+}
+
+/** GitHub's own words in an error body. An HTML page has none worth showing. */
+export function reasonOf(shared: Shared, answer: Answer): string {
+  const body = peekJson(answer);
+  if (!isRecord(body)) return "";
+  const entries = [body.errors ?? []].flat().map(describeEntry).join("; ");
+  const message = typeof body.message === "string" ? body.message : "";
+  return excerpt(shared, [message, entries].filter(Boolean).join(": "), 600);
+}
+
+function adviceWhenForbidden(shared: Shared, reason: string, headers: Headers): string {
+  if (/IP allow list/i.test(reason)) {
+    return "The token is valid, but this machine's address is not on the organization's IP allow list: ask an owner to add it.";
+  }
+  if (headers.has("x-github-sso") || /\bSAML\b/.test(reason)) {
+    return "Authorize the token for the organization's single sign-on (SSO), in GitHub's token settings.";
+  }
+  const accepted = headers.get("x-accepted-github-permissions");
+  // The header comes with every answer of the endpoint, also when the refusal has another cause.
+  if (accepted && /not accessible|permission|forbidden|^$/i.test(reason)) {
+    const needed = excerpt(shared, accepted, 200).replace(/, ?/g, " and ").replace(/; ?/g, ", or ");
+    return `Give the token this permission on GitHub: ${needed}.`;
+  }
+  return "Trying again will not help: check the token's access and the repository's settings.";
+}
+
+export function explain(
+  shared: Shared,
+  code: ErrorCode,
+  subject: string,
+  reason: string,
+  answer: Answer,
+): GitHubError {
+  const { status, headers } = answer;
+  let advice = ADVICE[code];
+  if (code === "forbidden") advice = adviceWhenForbidden(shared, reason, headers);
+  if (code === "unauthenticated" && shared.transport) advice = "Sign in again with `gh auth login`.";
+  const verdict = isSuccess(status)
+    ? `GitHub could not complete ${subject}`
+    : `GitHub answered ${status} to ${subject}`;
+  const because = reason ? `: ${reason.replace(/\.$/, "")}` : "";
+  return new GitHubError(code, `${verdict}${because}. ${advice}`, { status });
+}
+
+export function failureOf(shared: Shared, request: ApiRequest, answer: Answer): GitHubError {
+  const { status } = answer;
+  const fallback = status >= 500 ? "network" : status >= 400 ? "unprocessable" : "bad_response";
+  return explain(
+    shared,
+    CODES[status] ?? fallback,
+    nameOf(shared, request),
+    reasonOf(shared, answer),
+    answer,
+  );
+}
+
+export function isHtml(headers: Headers): boolean {
+  return /^text\/html/i.test(headers.get("content-type") ?? "");
+}
+
+function flawIn(request: ApiRequest, answer: Answer): string | undefined {
+  if (isHtml(answer.headers)) return "an HTML page";
+  if (request.expects === "bytes" || request.expects === "stream") return undefined;
+  const body = peekJson(answer);
+  if (request.expects === "graphql") {
+    return isRecord(body) && (isRecord(body.data) || Array.isArray(body.errors))
+      ? undefined
+      : "not a GraphQL result";
+  }
+  if (answer.body.length > 0) return isRecord(body) ? undefined : "not valid JSON";
+  const mayBeEmpty =
+    answer.status === 204 || answer.status === 205 || (request.isWrite && answer.status === 202);
+  return mayBeEmpty ? undefined : "empty";
+}
+
+/** Throws unless this is a success of the kind that was asked for. */
+export function checkAnswer(shared: Shared, request: ApiRequest, answer: Answer): void {
+  const { status } = answer;
+  if (!isSuccess(status)) throw failureOf(shared, request, answer);
+  const flaw = flawIn(request, answer);
+  if (flaw === undefined) return;
+  answer.stream?.cancel();
+  const message = `The answer to ${nameOf(shared, request)} was ${flaw}. ${ADVICE.bad_response}`;
+  throw new GitHubError("bad_response", message, { status });
+}

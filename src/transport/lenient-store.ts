@@ -1,0 +1,32 @@
+import type { Store, StoreEntryOptions } from "../core/store.js";
+import { withTimeout } from "./timeout.js";
+
+const PATIENCE_MS = 500;
+/** How long a store that hung is left alone, so that each read does not wait for it again. */
+const REST_MS = 5000;
+
+const restingUntil = new WeakMap<Store, number>();
+
+function isResting(store: Store): boolean {
+  return (restingUntil.get(store) ?? 0) > Date.now();
+}
+
+/** The value, or nothing if the store fails or hangs. */
+export async function tryGet(store: Store, key: string): Promise<string | undefined> {
+  if (isResting(store)) return undefined;
+  try {
+    const value = await withTimeout(store.get(key), PATIENCE_MS, () => {
+      restingUntil.set(store, Date.now() + REST_MS);
+      return new Error("The store did not answer.");
+    });
+    return typeof value === "string" ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Writes without waiting to learn whether it worked. */
+export function trySet(store: Store, key: string, value: string, options: StoreEntryOptions): void {
+  if (isResting(store)) return;
+  (async () => store.set(key, value, options))().catch(() => {});
+}

@@ -1,0 +1,86 @@
+import { hasCode } from "../core/errors.js";
+import { sleep } from "../core/wait.js";
+import type { Answer } from "./answer.js";
+import { withCredential } from "./authenticate.js";
+import { cacheKey, loadEntry, revived, saveEntry } from "./cache.js";
+import { type ApiRequest, type Call, nameOf } from "./call.js";
+import type { Credential } from "./credentials.js";
+import { exchange } from "./exchange.js";
+import { checkAnswer } from "./failures.js";
+import { codeOf, errorsOf, graphqlFailure } from "./graphql.js";
+import { loadOctokit } from "./octokit.js";
+import { withinRateLimits } from "./rate-limits.js";
+import { tooLarge } from "./wire.js";
+
+const MOST_READS_AT_ONCE = 16;
+/** A transport runs this many processes. Queueing here keeps the wait out of each request's deadline. */
+export const MOST_TRANSPORT_REQUESTS = 4;
+const BACKOFF_MS = [100, 400];
+
+export function isRedirect({ status }: Answer): boolean {
+  return [301, 302, 303, 307, 308].includes(status);
+}
+
+/** Repeats `attempt` after a transient fault. A timeout is final: it has had all the time there was. */
+export async function withRetries<Value>(call: Call, attempt: () => Promise<Value>): Promise<Value> {
+  for (const delay of BACKOFF_MS) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!hasCode(error, "network")) throw error;
+    }
+    await sleep(delay * (0.5 + Math.random() / 2), call.signal);
+  }
+  return attempt();
+}
+
+/** One try at a read: a checked success or a redirect. Anything else throws. */
+export async function readOnce(call: Call, credential: Credential, request: ApiRequest): Promise<Answer> {
+  const { shared } = call;
+  const key =
+    request.method === "GET" && request.expects !== "stream" ? cacheKey(credential, request) : undefined;
+  const loading = key === undefined ? undefined : loadEntry(shared.store, key);
+  const size = shared.transport ? MOST_TRANSPORT_REQUESTS : MOST_READS_AT_ONCE;
+  const sent = await withinRateLimits(
+    call,
+    credential,
+    request,
+    { key: `read ${credential.id}`, size },
+    async () => {
+      const entry = await loading;
+      const conditional = entry ? { ...request, headers: { "if-none-match": entry.etag } } : request;
+      return exchange(await loadOctokit(), call, credential, conditional);
+    },
+  );
+  if (isRedirect(sent) || (sent.status === 416 && request.expects === "stream")) return sent;
+
+  const entry = await loading;
+  const answer = entry && sent.status === 304 ? revived(entry, sent) : sent;
+  checkAnswer(shared, request, answer);
+  const maxBytes = Math.min(request.maxBytes ?? Number.POSITIVE_INFINITY, shared.limits.maxResponseBytes);
+  if (answer.body.length > maxBytes) throw tooLarge(nameOf(shared, request), maxBytes, answer.status);
+  if (request.expects === "graphql") {
+    const transient = errorsOf(answer).filter((error) => codeOf(error) === "network");
+    if (transient.length > 0) throw graphqlFailure(shared, answer, transient);
+  }
+  // Only a checked body is kept: a bad one would come back with every 304.
+  if (key !== undefined && answer === sent) saveEntry(shared.store, key, answer);
+  return answer;
+}
+
+/** A checked success or a redirect, from a request of its own or an identical one in flight. */
+export function read(call: Call, request: ApiRequest): Promise<Answer> {
+  return withCredential(call, (credential) => {
+    const run = (signal: AbortSignal | undefined): Promise<Answer> => {
+      const flight = { ...call, signal };
+      return withRetries(flight, () => readOnce(flight, credential, request));
+    };
+    if (call.fresh) return run(call.signal);
+    const { expects, accept, maxBytes, url, body } = request;
+    return call.shared.flights.share(
+      [credential.id, expects, accept, maxBytes, url, body].join("\n"),
+      call.signal,
+      run,
+    );
+  });
+}

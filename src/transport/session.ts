@@ -1,0 +1,68 @@
+import type { PageOptions, ReadOptions, RestPage, WriteMethod, Writer } from "../core/api.js";
+import { restAddress } from "./address.js";
+import { type Answer, takeJson } from "./answer.js";
+import type { ApiRequest, Call } from "./call.js";
+import { download } from "./download.js";
+import { dataOf, graphqlRequest } from "./graphql.js";
+import { atConfirmedPlace, confirmPlace, redirectError } from "./moves.js";
+import { pages } from "./pages.js";
+import { isRedirect, read } from "./read.js";
+import { write } from "./write.js";
+
+/** The requests of one call. */
+export interface Session extends Writer {
+  /** Writes that may have had an effect, or that GitHub judged: not those that never left, or met a 401 or a rate limit. */
+  readonly writesSent: number;
+}
+
+export function openSession(call: Call): Session {
+  const { shared } = call;
+  const { host, transport } = shared;
+
+  async function send(request: ApiRequest): Promise<Answer> {
+    const answer = await (request.isWrite ? write : read)(call, request);
+    if (isRedirect(answer)) throw await redirectError(call, request, answer);
+    return answer;
+  }
+
+  function get(
+    path: string,
+    expects: "json" | "bytes",
+    options: ReadOptions,
+    maxBytes?: number,
+  ): Promise<Answer> {
+    const url = restAddress(host, path, options.query);
+    return atConfirmedPlace(call, path, () =>
+      send({ method: "GET", url, path, expects, accept: options.accept, maxBytes }),
+    );
+  }
+
+  return {
+    host,
+    get writesSent() {
+      return call.state.writesSent;
+    },
+    now: () => Date.now() + shared.clockOffsetMs,
+    get: async (path, options = {}) => takeJson(await get(path, "json", options)),
+    async bytes(path, options) {
+      // gh rewrites control characters in any JSON media type, and GitHub serves the same bytes without the suffix.
+      const accept = transport ? options.accept?.replace(/\.raw\+json$/, ".raw") : options.accept;
+      return new Uint8Array((await get(path, "bytes", { ...options, accept }, options.maxBytes)).body);
+    },
+    pages<Body>(path: string, options: PageOptions = {}): AsyncIterable<RestPage<Body>> {
+      return pages(shared, path, options, (query) => get(path, "json", { ...options, query }));
+    },
+    download: (path, options) =>
+      atConfirmedPlace(call, path, () => download(call, path, options?.offset ?? 0)),
+    query: async (document, variables, options) =>
+      dataOf(shared, await send(graphqlRequest(shared, document, variables, false)), options),
+    async write<Body>(method: WriteMethod, path: string, body?: object): Promise<Body> {
+      const url = restAddress(host, path);
+      const text = body && JSON.stringify(body);
+      if (transport) await confirmPlace(call, path);
+      return takeJson(await send({ method, url, path, expects: "json", isWrite: true, body: text }));
+    },
+    mutate: async (document, variables) =>
+      dataOf(shared, await send(graphqlRequest(shared, document, variables, true))),
+  };
+}

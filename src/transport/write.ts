@@ -1,0 +1,90 @@
+import { GitHubError } from "../core/errors.js";
+import { sleep } from "../core/wait.js";
+import { type Answer, isSuccess } from "./answer.js";
+import { withCredential } from "./authenticate.js";
+import { type ApiRequest, type Call, nameOf } from "./call.js";
+import type { Credential } from "./credentials.js";
+import { exchange } from "./exchange.js";
+import { checkAnswer } from "./failures.js";
+import { noteWriteEnded } from "./flights.js";
+import { codeOf, errorsOf, graphqlFailure, hasData } from "./graphql.js";
+import { loadPacedOctokit } from "./octokit.js";
+import { isRateLimit, withinRateLimits } from "./rate-limits.js";
+import { isRedirect } from "./read.js";
+import { NotSentError } from "./wire.js";
+
+const BURST = 5;
+const SPACING_MS = 1000;
+
+/** When each credential will have its whole burst again, least recent writer first. */
+const restedAt = new Map<string, number>();
+
+async function pace({ id }: Credential, signal: AbortSignal | undefined): Promise<void> {
+  const waitMs = (restedAt.get(id) ?? 0) - (BURST - 1) * SPACING_MS - Date.now();
+  if (waitMs > 0) await sleep(Math.min(waitMs, SPACING_MS), signal);
+  const now = Date.now();
+  const rested = Math.min(Math.max(restedAt.get(id) ?? 0, now) + SPACING_MS, now + BURST * SPACING_MS);
+  restedAt.delete(id);
+  for (const [other, time] of restedAt) {
+    if (time > now) break;
+    restedAt.delete(other);
+  }
+  restedAt.set(id, rested);
+}
+
+function outcomeUnknown(call: Call, request: ApiRequest, fault: GitHubError): GitHubError {
+  // The fault's advice is to try again, which is just what must not be done blindly.
+  const [cause] = fault.message.split(/\.(?: |$)/, 1);
+  return new GitHubError(
+    "outcome_unknown",
+    `${cause}. The write (${nameOf(call.shared, request)}) may have taken effect: look on GitHub before repeating it.`,
+    { lostTo: fault.code, ...(fault.status === undefined ? {} : { status: fault.status }) },
+  );
+}
+
+async function writeOnce(call: Call, credential: Credential, request: ApiRequest): Promise<Answer> {
+  let hasLeft = false;
+  const octokit = await loadPacedOctokit(async () => {
+    await pace(credential, call.signal);
+    hasLeft = true;
+  });
+  try {
+    const answer = await exchange(octokit, call, credential, request);
+    if (answer.status !== 401 && !isRateLimit(call.shared, request, answer)) call.state.writesSent += 1;
+    return answer;
+  } catch (error) {
+    if (!hasLeft || error instanceof NotSentError || !(error instanceof GitHubError)) throw error;
+    call.state.writesSent += 1;
+    throw outcomeUnknown(call, request, error);
+  } finally {
+    noteWriteEnded();
+  }
+}
+
+function checkWrite(call: Call, request: ApiRequest, answer: Answer): void {
+  try {
+    checkAnswer(call.shared, request, answer);
+  } catch (error) {
+    const isRefusal = !isSuccess(answer.status) && answer.status < 500;
+    throw isRefusal ? error : outcomeUnknown(call, request, error as GitHubError);
+  }
+  if (request.expects !== "graphql") return;
+  const errors = errorsOf(answer);
+  // An error below the top level arose while the result of a finished mutation was being read.
+  const mayHaveRun = errors.some((error) => codeOf(error) === "network" || (error.path?.length ?? 0) > 1);
+  if (errors.length === 0 ? !hasData(answer) : mayHaveRun) {
+    throw outcomeUnknown(call, request, graphqlFailure(call.shared, answer, errors));
+  }
+}
+
+/** A checked success or a redirect. It is sent again only after a 401 or a rate limit, which prove it had no effect. */
+export function write(call: Call, request: ApiRequest): Promise<Answer> {
+  return withCredential(call, async (credential) => {
+    const gate = { key: `write ${credential.id}`, size: 1 };
+    const answer = await withinRateLimits(call, credential, request, gate, () =>
+      writeOnce(call, credential, request),
+    );
+    if (!isRedirect(answer)) checkWrite(call, request, answer);
+    return answer;
+  });
+}
