@@ -1,4 +1,4 @@
-import { LRUCache } from "lru-cache";
+import type { LRUCache } from "lru-cache";
 import { GitHubError, invalidInput } from "./errors.js";
 import type { Store } from "./store.js";
 
@@ -38,9 +38,11 @@ export function memoryStore({ maxCacheBytes = 64 * MIB }: MemoryStoreOptions = {
   let recordBytes = 0;
   let writesUntilSweep = 0;
   let cache: LRUCache<string, Entry> | undefined;
+  /** The latest cache entry for each key that came while the library was loading. */
+  const early = new Map<string, Entry>();
 
   function find(key: string): string | undefined {
-    const entry = records.get(key) ?? cache?.get(key);
+    const entry = records.get(key) ?? cache?.get(key) ?? early.get(key);
     if (!entry || entry.expiresAt > Date.now()) return entry?.value;
     remove(key);
     return undefined;
@@ -50,6 +52,7 @@ export function memoryStore({ maxCacheBytes = 64 * MIB }: MemoryStoreOptions = {
     recordBytes -= records.get(key)?.bytes ?? 0;
     records.delete(key);
     cache?.delete(key);
+    early.delete(key);
   }
 
   function keep(key: string, entry: Entry): void {
@@ -80,7 +83,13 @@ export function memoryStore({ maxCacheBytes = 64 * MIB }: MemoryStoreOptions = {
       if (!evictable) return keep(key, entry);
       remove(key);
       if (maxCacheBytes === 0) return;
-      cache ??= new LRUCache({ maxSize: maxCacheBytes });
+      if (!cache) {
+        early.set(key, entry);
+        const library = await import("lru-cache");
+        cache ??= new library.LRUCache({ maxSize: maxCacheBytes });
+        if (early.get(key) !== entry) return;
+        early.delete(key);
+      }
       cache.set(key, entry, { size: entry.bytes });
     },
     async claim(key, value, { ttlMs }) {
