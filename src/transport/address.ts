@@ -20,3 +20,8 @@ export function restPathOf(host: Host, address: string): string | undefined {
   const full = origin + pathname;
   return full.startsWith(`${host.restUrl}/`) ? full.slice(host.restUrl.length) : undefined;
 }
+
+/** Whether a redirect leads to a repository in the API, as after a move, and not to storage. */
+export function isRepositoryAddress(host: Host, address: string): boolean {
+  return /^\/(?:repos|repositories)\//.test(restPathOf(host, address) ?? "");
+}

@@ -1,6 +1,6 @@
 import type { Download } from "../core/api.js";
 import { GitHubError } from "../core/errors.js";
-import { restAddress, restPathOf } from "./address.js";
+import { isRepositoryAddress, restAddress } from "./address.js";
 import { type Answer, isSuccess } from "./answer.js";
 import { withCredential } from "./authenticate.js";
 import { type ApiRequest, type Call, nameOf } from "./call.js";
@@ -58,8 +58,7 @@ async function fromStorage(call: Call, request: ApiRequest, redirect: Answer): P
 }
 
 function leadsToRepository(call: Call, answer: Answer): boolean {
-  const path = restPathOf(call.shared.host, answer.headers.get("location") ?? "");
-  return answer.status === 301 || /^\/(?:repos|repositories)\//.test(path ?? "");
+  return answer.status === 301 || isRepositoryAddress(call.shared.host, answer.headers.get("location") ?? "");
 }
 
 export async function download(call: Call, path: string, offset: number): Promise<Download> {
