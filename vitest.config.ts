@@ -13,6 +13,7 @@ export default defineConfig({
   },
   test: {
     include: ["test/**/*.test.ts"],
+    setupFiles: ["test/sandbox/setup.ts"],
     testTimeout: 60_000,
     hookTimeout: 60_000,
     env: {

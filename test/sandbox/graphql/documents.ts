@@ -1,0 +1,61 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import {
+  buildClientSchema,
+  type DocumentNode,
+  type GraphQLError,
+  GraphQLFloat,
+  type GraphQLSchema,
+  getOperationAST,
+  isObjectType,
+  Kind,
+  parse,
+  validate,
+} from "graphql";
+import { cached } from "../git/objects.js";
+import type { Json } from "../http/context.js";
+
+interface Prepared {
+  document?: DocumentNode;
+  errors: readonly GraphQLError[];
+}
+
+const prepared = new Map<string, Prepared>();
+let built: GraphQLSchema | undefined;
+
+export function schema(): GraphQLSchema {
+  if (!built) {
+    // The package's entry builds a schema of its own on import, and its exports hide the file.
+    const modules = join(createRequire(import.meta.url).resolve("graphql"), "../..");
+    const text = readFileSync(join(modules, "@octokit/graphql-schema/schema.json"), "utf8");
+    built = buildClientSchema(JSON.parse(text), { assumeValid: true });
+    // GitHub declares these as Int, yet sends values past 32 bits, which graphql-js would refuse.
+    for (const type of Object.values(built.getTypeMap())) {
+      const field = isObjectType(type) && type.getFields().databaseId;
+      if (field) field.type = GraphQLFloat;
+    }
+  }
+  return built;
+}
+
+export function prepare(query: string): Prepared {
+  return cached(prepared, query, () => {
+    try {
+      const document = parse(query);
+      return { document, errors: validate(schema(), document) };
+    } catch (error) {
+      return { errors: [error as GraphQLError] };
+    }
+  });
+}
+
+export function describeOperation(body: Json): { write: boolean; fields: string[] } {
+  const document = typeof body?.query === "string" ? prepare(body.query).document : undefined;
+  const operation = document && getOperationAST(document, body.operationName);
+  const selections = operation?.selectionSet.selections ?? [];
+  return {
+    write: operation?.operation === "mutation",
+    fields: selections.flatMap((selection) => (selection.kind === Kind.FIELD ? [selection.name.value] : [])),
+  };
+}

@@ -1,0 +1,101 @@
+import type { Json, View } from "../http/context.js";
+import { association, userShape, webUrl } from "../shapes/accounts.js";
+import { itemUrl } from "../shapes/issues.js";
+import type { Comment, Issue } from "../state/issue.js";
+import type { Label, Milestone, Repo } from "../state/repo.js";
+import { canPush } from "../state/world.js";
+import { repoNode } from "./repository.js";
+import { connection, type Node, ordered, upper } from "./support.js";
+
+/** Null for a deleted account. A bot's login has no "[bot]" here, unlike in REST. */
+export function actorNode(view: View, login?: string | null): Node | null {
+  if (!login) return null;
+  const user = view.world.user(login);
+  return {
+    __typename: user.type,
+    id: user.nodeId,
+    databaseId: user.id,
+    login: user.login.replace("[bot]", ""),
+    name: user.name,
+    email: "",
+    isViewer: user.login === view.credential?.user,
+    url: () => userShape(view, login).html_url,
+    avatarUrl: () => userShape(view, login).avatar_url,
+  };
+}
+
+export const labelNode = ({ nodeId, name, color, description }: Label): Node => ({
+  __typename: "Label",
+  id: nodeId,
+  name,
+  color,
+  description,
+});
+
+export function milestoneNode(view: View, repo: Repo, milestone?: Milestone | null): Node | null {
+  if (!milestone) return null;
+  return {
+    ...milestone,
+    __typename: "Milestone",
+    id: milestone.nodeId,
+    state: upper(milestone.state),
+    closed: milestone.state === "closed",
+    url: `${webUrl(view, repo)}/milestone/${milestone.number}`,
+  };
+}
+
+/** The fields of everything that someone wrote: issues, pull requests, comments and reviews. */
+export function writtenFields(view: View, repo: Repo, item: Comment | Issue, url: string): Node {
+  const own = item.author === view.credential?.user;
+  const minimized = "minimized" in item ? item.minimized : undefined;
+  return {
+    id: item.nodeId,
+    databaseId: item.id,
+    fullDatabaseId: String(item.id),
+    url,
+    body: item.body ?? "",
+    bodyText: item.body ?? "",
+    author: () => actorNode(view, item.author),
+    authorAssociation: () => association(repo, item.author),
+    createdAt: item.createdAt,
+    publishedAt: item.createdAt,
+    updatedAt: item.updatedAt,
+    lastEditedAt: "number" in item || item.updatedAt === item.createdAt ? null : item.updatedAt,
+    includesCreatedEdit: false,
+    isMinimized: minimized !== undefined,
+    minimizedReason: minimized,
+    reactionGroups: [],
+    reactions: connection([], () => null),
+    viewerDidAuthor: own,
+    viewerCanUpdate: own || canPush(view.credential, repo),
+    repository: () => repoNode(view, repo),
+  };
+}
+
+export const commentNode = (view: View, item: Issue, comment: Comment): Node => ({
+  __typename: "IssueComment",
+  ...writtenFields(view, item.repo, comment, `${itemUrl(view, item)}#issuecomment-${comment.id}`),
+});
+
+/** What issues and pull requests share. */
+export function issueFields(view: View, item: Issue): Node {
+  const { repo } = item;
+  const comments = ({ orderBy }: Json) =>
+    ordered(item.comments, orderBy, { UPDATED_AT: (each) => each.updatedAt });
+  const labels = ({ orderBy }: Json) => ordered(item.labels, orderBy, { NAME: (name) => name.toLowerCase() });
+  return {
+    ...writtenFields(view, repo, item, itemUrl(view, item)),
+    number: item.number,
+    title: item.title,
+    closed: item.state === "closed",
+    closedAt: item.closedAt,
+    locked: item.locked,
+    activeLockReason: null,
+    viewerCanLabel: canPush(view.credential, repo),
+    viewerCanAssign: canPush(view.credential, repo),
+    labels: connection(labels, (name) => labelNode(repo.addLabel(name))),
+    assignees: connection(item.assignees, (login) => actorNode(view, login)),
+    milestone: () => milestoneNode(view, repo, item.milestone),
+    comments: connection(comments, (comment) => commentNode(view, item, comment)),
+  };
+}

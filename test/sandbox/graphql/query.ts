@@ -1,0 +1,95 @@
+import type { Json, View } from "../http/context.js";
+import type { Check } from "../state/ci.js";
+import type { Comment, Issue } from "../state/issue.js";
+import type { Label, Milestone, Repo } from "../state/repo.js";
+import type { Review, ReviewComment, Thread } from "../state/reviews.js";
+import { canSee, iso, type User } from "../state/world.js";
+import { checkNode } from "./checks.js";
+import { objectNode, refNode } from "./git.js";
+import { actorNode, commentNode, labelNode, milestoneNode } from "./issues.js";
+import { itemNode, reviewCommentNode, reviewNode, threadNode } from "./pulls.js";
+import { ownerNode, repoNode } from "./repository.js";
+import { fail, type Node } from "./support.js";
+
+export function unresolvable(id: string): never {
+  fail("NOT_FOUND", `Could not resolve to a node with the global id of '${id}'`);
+}
+
+/** What an id names, if it is of one of these kinds and the viewer can see it. */
+export function lookUp<Value>(view: View, id: string, ...prefixes: string[]): { value: Value; repo: Repo } {
+  const [prefix = "", encoded = ""] = id.split(/_(.*)/);
+  const [repoId, name] = Buffer.from(encoded, "base64url").toString().split(":");
+  const holder = view.world.repos.find((repo) => String(repo.id) === repoId);
+  const found = view.world.nodes.get(id) ?? (holder && { value: name, repo: holder });
+  if (!found || !prefixes.includes(prefix) || (found.repo && !canSee(view.credential, found.repo)))
+    unresolvable(id);
+  return found as { value: Value; repo: Repo };
+}
+
+function nodeById(view: View, id: string): Node {
+  const kinds: Record<string, (value: never, repo: Repo) => Node | null> = {
+    U: (user: User) => actorNode(view, user.login),
+    R: (repo: Repo) => repoNode(view, repo),
+    I: (item: Issue) => itemNode(view, item),
+    PR: (item: Issue) => itemNode(view, item),
+    IC: (comment: Comment, repo) => {
+      const item = [...repo.items.values()].find(({ comments }) => comments.includes(comment));
+      return item ? commentNode(view, item, comment) : null;
+    },
+    PRR: (review: Review) => reviewNode(view, review),
+    PRRT: (thread: Thread) => threadNode(view, thread),
+    PRRC: (comment: ReviewComment) => reviewCommentNode(view, comment),
+    LA: (label: Label) => labelNode(label),
+    MI: (milestone: Milestone, repo) => milestoneNode(view, repo, milestone),
+    CR: (check: Check, repo) => checkNode(view, repo, check),
+    C: (sha: string, repo) => objectNode(view, repo, sha),
+    REF: (ref: string, repo) => refNode(view, repo, ref),
+  };
+  const { value, repo } = lookUp<never>(view, id, ...Object.keys(kinds));
+  return kinds[id.split("_")[0] as string]?.(value, repo) ?? unresolvable(id);
+}
+
+export function visibleRepo(view: View, fullName: string): Repo {
+  const repo = view.world.findRepo(fullName);
+  if (repo && canSee(view.credential, repo)) return repo;
+  fail("NOT_FOUND", `Could not resolve to a Repository with the name '${fullName}'.`);
+}
+
+export function queryRoot(view: View): Node {
+  const { world, quotas, credential } = view;
+  const account = (type: User["type"]) => (args: Json) =>
+    world.users.get(args.login.toLowerCase())?.type === type
+      ? ownerNode(view, args.login)
+      : fail(
+          "NOT_FOUND",
+          `Could not resolve to ${type === "User" ? "a" : "an"} ${type} with the login of '${args.login}'.`,
+        );
+  return {
+    // Here, unlike anywhere else in GraphQL, an App's login keeps its "[bot]".
+    viewer: () => ({ ...ownerNode(view, credential?.user ?? ""), login: credential?.user }),
+    rateLimit: () => {
+      const { limit, used, reset } = quotas.of(credential?.token, "graphql");
+      const quota = { limit, used: used + 1, remaining: limit - used - 1, cost: 1, nodeCount: 0 };
+      return quotas.enabled ? { ...quota, resetAt: iso(reset * 1000) } : null;
+    },
+    repository: ({ owner, name, followRenames }: Json) => {
+      const repo = visibleRepo(view, `${owner}/${name}`);
+      const renamed = repo.fullName.toLowerCase() !== `${owner}/${name}`.toLowerCase();
+      if (!renamed || followRenames !== false) return repoNode(view, repo);
+      fail("NOT_FOUND", `Could not resolve to a Repository with the name '${owner}/${name}'.`);
+    },
+    repositoryOwner: ({ login }: Json) =>
+      world.users.has(login.toLowerCase()) ? ownerNode(view, login) : null,
+    user: account("User"),
+    organization: account("Organization"),
+    node: ({ id }: Json) => nodeById(view, id),
+    nodes: ({ ids }: Json) =>
+      ids.map((id: string) => {
+        try {
+          return nodeById(view, id);
+        } catch (error) {
+          return error;
+        }
+      }),
+  };
+}

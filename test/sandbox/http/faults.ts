@@ -1,0 +1,109 @@
+import { encode } from "./api.js";
+import { type Json, Reply, type View } from "./context.js";
+import type { Answer, LoggedRequest } from "./log.js";
+import { bucketOf, limitReply, quotaHeaders } from "./quota.js";
+
+export const FAULT_NAMES = [
+  "bad-gateway",
+  "drop",
+  "hang",
+  "cut",
+  "stall",
+  "html",
+  "invalid-json",
+  "foreign-link",
+  "endless-link",
+  "foreign-redirect",
+] as const;
+
+interface RateLimitFault {
+  rateLimit: "primary" | "secondary";
+  status?: 200 | 403 | 429;
+  /** Seconds, sent as `retry-after`. */
+  retryAfter?: number;
+  /** Seconds until a primary limit resets. */
+  resetIn?: number;
+}
+
+export type Fault =
+  | (typeof FAULT_NAMES)[number]
+  | RateLimitFault
+  | { redirect: string; status?: number }
+  | { edit: (body: Json) => unknown }
+  | { status: number; body?: unknown; headers?: Record<string, string> };
+
+/** What reaches the client: an answer, perhaps only half of it, or none. */
+export type Outcome = Answer | "drop" | "hang";
+
+const page = (status: number, title: string) =>
+  encode(
+    new Reply(
+      status,
+      Buffer.from(`<!DOCTYPE html><html><title>${title}</title>${"<p>Try again.</p>".repeat(300)}</html>`),
+      {
+        "content-type": "text/html; charset=utf-8",
+      },
+    ),
+  );
+
+function rateLimited(fault: RateLimitFault, request: LoggedRequest, { world }: View): Answer {
+  const bucket = bucketOf(request.path);
+  const primary = fault.rateLimit === "primary";
+  const reset = Math.ceil(world.now() / 1000) + (fault.resetIn ?? 3600);
+  const reply = limitReply(fault.rateLimit, bucket, fault.status);
+  reply.headers = quotaHeaders({ limit: 5000, used: primary ? 5000 : 20, reset }, bucket);
+  if (fault.retryAfter !== undefined) reply.headers["retry-after"] = String(fault.retryAfter);
+  return encode(reply);
+}
+
+function withNextLink(answer: Answer, base: string, { path, query }: LoggedRequest): Answer {
+  const next = new URLSearchParams({ ...query, page: String(Number(query.page ?? 1) + 1) });
+  return { ...answer, headers: { ...answer.headers, link: `<${base}${path}?${next}>; rel="next"` } };
+}
+
+/** `serve` gives the real answer, and stores the write if there is one. Faults that replace it do not call it. */
+export function applyFault(fault: Fault, request: LoggedRequest, view: View, serve: () => Answer): Outcome {
+  const { site } = view;
+  switch (fault) {
+    case "drop":
+    case "hang":
+      return fault;
+    case "cut":
+    case "stall":
+      return { ...serve(), broken: fault };
+    case "bad-gateway":
+      return page(502, "Bad Gateway");
+    case "html":
+      return page(200, "Sign in to the network");
+    case "invalid-json":
+      return encode(
+        new Reply(200, Buffer.from('{"id": 1, "items": [{'), { "content-type": "application/json" }),
+      );
+    case "foreign-link":
+      return withNextLink(serve(), site.foreign, request);
+    case "endless-link":
+      return withNextLink(serve(), site.api, request);
+    case "foreign-redirect":
+      return applyFault({ redirect: `${site.foreign}/elsewhere`, status: 307 }, request, view, serve);
+  }
+  if ("rateLimit" in fault) return rateLimited(fault, request, view);
+  if ("redirect" in fault) {
+    const location = fault.redirect.startsWith("/") ? site.api + fault.redirect : fault.redirect;
+    return encode(
+      new Reply(fault.status ?? 301, { message: "Moved Permanently", url: location }, { location }),
+    );
+  }
+  if ("edit" in fault) {
+    const answer = serve();
+    if (!answer.body.length) return answer;
+    const body = JSON.parse(answer.body.toString());
+    const { etag: _, ...headers } = answer.headers;
+    return encode(new Reply(answer.status, fault.edit(body) ?? body, headers));
+  }
+  const { status, body, headers = {} } = fault;
+  const bytes = typeof body === "string" || body instanceof Uint8Array ? Buffer.from(body as string) : body;
+  const named = Object.fromEntries(new Headers(headers));
+  return encode(
+    new Reply(status, bytes ?? (status >= 400 ? { message: "Injected fault" } : undefined), named),
+  );
+}

@@ -1,0 +1,102 @@
+import { describeOperation } from "../graphql/documents.js";
+import type { Json, Site } from "./context.js";
+import { type Match, matchRoute } from "./router.js";
+
+export interface Incoming {
+  method: string;
+  url: URL;
+  /** With lower-case names. */
+  headers: Record<string, string>;
+  body: string;
+  site: Site;
+}
+
+export interface Answer {
+  status: number;
+  headers: Record<string, string>;
+  body: Buffer;
+  /** Only half of the body arrives. */
+  broken?: "cut" | "stall";
+}
+
+function parseJson(text: string): Json {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function place({ url, site }: Incoming): { kind: LoggedRequest["kind"]; path: string } {
+  const { pathname: path, origin } = url;
+  if (origin === site.storage && path.startsWith("/logs/")) return { kind: "storage", path };
+  if (url.href === `${site.api.replace(/\/v3$/, "")}/graphql`) return { kind: "graphql", path: "/graphql" };
+  const address = origin + path;
+  if (address.startsWith(`${site.api}/`)) return { kind: "rest", path: address.slice(site.api.length) };
+  return { kind: origin === new URL(site.api).origin ? "rest" : "foreign", path: address };
+}
+
+/** One request, logged as it arrives and completed when it is answered. */
+export class LoggedRequest {
+  /** "foreign" is any origin that is neither the API nor log storage. */
+  readonly kind: "rest" | "graphql" | "storage" | "foreign";
+  readonly method: string;
+  readonly url: string;
+  /** Still percent-encoded, and without `/api/v3`. GraphQL is always `/graphql`. */
+  readonly path: string;
+  readonly query: Record<string, string>;
+  readonly headers: Record<string, string>;
+  readonly body: Json;
+  /** The OpenAPI template that it matched, with its method. */
+  readonly route?: string;
+  /** The top-level fields of a GraphQL operation. */
+  readonly fields: string[] = [];
+  /** A REST method other than GET or HEAD, or a GraphQL mutation. */
+  readonly write: boolean;
+  /** 0 until it is answered, and for good if it never is. */
+  status = 0;
+  /** Whether it cost primary quota. */
+  counted = false;
+  /** Whether an injected fault met it. */
+  faulted = false;
+  readonly #match?: Match;
+  #answer?: Answer;
+
+  constructor(incoming: Incoming) {
+    const { kind, path } = place(incoming);
+    this.kind = kind;
+    this.method = incoming.method;
+    this.url = incoming.url.href;
+    this.path = path;
+    this.query = Object.fromEntries(incoming.url.searchParams);
+    this.headers = incoming.headers;
+    this.body = incoming.body ? parseJson(incoming.body) : undefined;
+    this.write = !["GET", "HEAD"].includes(this.method);
+    if (kind === "rest") this.#match = matchRoute(this.method === "HEAD" ? "GET" : this.method, path);
+    this.route = this.#match?.route;
+    if (kind === "graphql") ({ write: this.write, fields: this.fields } = describeOperation(this.body));
+  }
+
+  /** "METHOD /path", which matchers are tested on. */
+  get line(): string {
+    return `${this.method} ${this.path}`;
+  }
+  get match(): Match | undefined {
+    return this.#match;
+  }
+  get responseHeaders(): Record<string, string> {
+    return this.#answer?.headers ?? {};
+  }
+  /** The answer's body: parsed if it is JSON, else text. */
+  get response(): Json {
+    const text = this.#answer?.body.toString() || undefined;
+    return text && this.responseHeaders["content-type"]?.startsWith("application/json")
+      ? parseJson(text)
+      : text;
+  }
+
+  complete(answer: Answer): void {
+    this.#answer = answer;
+    this.status = answer.status;
+  }
+}

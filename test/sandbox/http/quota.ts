@@ -1,0 +1,71 @@
+import { cached } from "../git/objects.js";
+import type { World } from "../state/world.js";
+import { Refusal, Reply } from "./context.js";
+
+const LIMITS = { core: 5000, graphql: 5000, search: 30, code_search: 10 };
+const ANONYMOUS = { core: 60, graphql: 0, search: 10, code_search: 0 };
+
+export type Bucket = keyof typeof LIMITS;
+export type RateLimits = Partial<Record<Bucket, number>>;
+export interface Quota {
+  limit: number;
+  used: number;
+  /** Epoch seconds. */
+  reset: number;
+}
+
+export function bucketOf(path: string): Bucket {
+  if (path === "/graphql") return "graphql";
+  if (path === "/search/code") return "code_search";
+  return path.startsWith("/search/") ? "search" : "core";
+}
+
+export class Quotas {
+  readonly enabled: boolean;
+  readonly #world: World;
+  readonly #limits: typeof LIMITS;
+  readonly #quotas = new Map<string, Quota>();
+
+  constructor(world: World, limits: RateLimits | false) {
+    this.enabled = limits !== false;
+    this.#world = world;
+    this.#limits = { ...LIMITS, ...limits };
+  }
+
+  of(token: string | undefined, bucket: Bucket): Quota {
+    const now = this.#world.now() / 1000;
+    const limit = (token ? this.#limits : ANONYMOUS)[bucket];
+    const quota = cached(this.#quotas, `${token} ${bucket}`, () => ({ limit, used: 0, reset: 0 }));
+    if (quota.reset <= now) {
+      quota.used = 0;
+      quota.reset = Math.floor(now) + (bucket.endsWith("search") ? 60 : 3600);
+    }
+    return quota;
+  }
+}
+
+export const quotaShape = ({ limit, used, reset }: Quota) => ({
+  limit,
+  used,
+  remaining: limit - used,
+  reset,
+});
+
+export function quotaHeaders(quota: Quota, bucket: Bucket): Record<string, string> {
+  const fields = Object.entries({ ...quotaShape(quota), resource: bucket });
+  return Object.fromEntries(fields.map(([name, value]) => [`x-ratelimit-${name}`, String(value)]));
+}
+
+/** GraphQL refuses with 200. */
+export function limitReply(
+  kind: "primary" | "secondary",
+  bucket: Bucket,
+  status = bucket === "graphql" && kind === "primary" ? 200 : 403,
+): Reply {
+  const message =
+    kind === "primary"
+      ? "API rate limit exceeded for user ID 1000001."
+      : "You have exceeded a secondary rate limit. Please wait a few minutes before you try again.";
+  if (status === 200) return new Reply(200, { errors: [{ type: "RATE_LIMITED", message }] });
+  return new Refusal(status, message).reply;
+}

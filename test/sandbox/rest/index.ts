@@ -1,0 +1,27 @@
+import type { Routes } from "../http/context.js";
+import { actionRoutes } from "./actions.js";
+import { checkRoutes } from "./checks.js";
+import { commitRoutes } from "./commits.js";
+import { contentRoutes } from "./contents.js";
+import { gitRoutes } from "./git.js";
+import { issueRoutes } from "./issues.js";
+import { pullRoutes } from "./pulls.js";
+import { refRoutes } from "./refs.js";
+import { releaseRoutes } from "./releases.js";
+import { repoRoutes } from "./repos.js";
+import { reviewRoutes } from "./reviews.js";
+
+export const routes: Routes = {
+  ...repoRoutes,
+  ...issueRoutes,
+  ...pullRoutes,
+  ...reviewRoutes,
+  ...contentRoutes,
+  ...gitRoutes,
+  ...refRoutes,
+  // A ref may hold slashes, so `commits/{ref}/status` has to be tried before `commits/{ref}`.
+  ...checkRoutes,
+  ...commitRoutes,
+  ...releaseRoutes,
+  ...actionRoutes,
+};

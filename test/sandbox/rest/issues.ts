@@ -1,0 +1,249 @@
+import {
+  type Context,
+  created,
+  invalid,
+  type Json,
+  limitLength,
+  moved,
+  notFound,
+  type Routes,
+  refuse,
+  requireFields,
+  requireOneOf,
+} from "../http/context.js";
+import { paged, pagedByCursor, sortBy } from "../http/paging.js";
+import { apiUrl } from "../shapes/accounts.js";
+import { commentShape, issueShape, labelsShape } from "../shapes/issues.js";
+import type { Comment, Issue } from "../state/issue.js";
+import { Pull } from "../state/pull.js";
+import { canPush, canSee, sameName } from "../state/world.js";
+
+const MAX_ASSIGNEES = 10;
+
+function itemOf(context: Context): Issue {
+  const { repo } = context;
+  const number = Number(context.param("issue_number"));
+  const departed = repo.departed.get(number);
+  if (departed === null) refuse(410, "This issue was deleted");
+  if (departed) {
+    if (!canSee(context.credential, departed.repo)) notFound();
+    const rest = context.canonicalPath.replace(/^.*?\/issues\/\d+/, "");
+    moved(301, `${apiUrl(context, departed.repo)}/issues/${departed.number}${rest}`);
+  }
+  const item = repo.items.get(number) ?? notFound();
+  if (!repo.hasIssues && !(item instanceof Pull)) refuse(410, "Issues are disabled for this repo");
+  return item;
+}
+
+function commentOf({ repo, param }: Context): [Issue, Comment] {
+  for (const item of repo.items.values()) {
+    const comment = item.comments.find(({ id }) => id === Number(param("comment_id")));
+    if (comment) return [item, comment];
+  }
+  notFound();
+}
+
+export const isSince = (time: string, since?: string) => !since || Date.parse(time) >= Date.parse(since);
+
+export const sortKey = (sort?: string) => (item: Issue) =>
+  sort === "updated" ? item.updatedAt : sort === "comments" ? item.comments.length : item.createdAt;
+
+export function requireAuthorOrPush(context: Context, author: string | null): void {
+  if (author !== context.login && !canPush(context.credential, context.repo)) {
+    refuse(403, "Must have admin rights to Repository.");
+  }
+}
+
+export function checkText(resource: string, { title, body }: Json): void {
+  if (title !== undefined && title !== null && !String(title).trim())
+    invalid(resource, "title", "missing_field");
+  limitLength(resource, "title", title, 256);
+  limitLength(resource, "body", body);
+}
+
+/** Applies a new title, body and state, which the issue and pull request routes both take. */
+export function editItem(item: Issue, { title, body, state, state_reason: reason }: Json): void {
+  if (state === "open" && item instanceof Pull && item.state === "closed") {
+    if (item.merged || !item.headRepo.branch(item.head) || !item.repo.branch(item.base)) {
+      const why = item.merged
+        ? "The pull request has been merged."
+        : `The ${item.head} branch has been deleted.`;
+      invalid("PullRequest", "state", "custom", `state cannot be changed. ${why}`);
+    }
+  }
+  if (title !== undefined && title !== null) item.title = String(title);
+  if (body !== undefined) item.body = body || null;
+  if (state === "closed" && item.state === "open") item.close(reason ?? undefined);
+  if (state === "open" && item.state === "closed") item.reopen();
+  item.touch();
+}
+
+const labelNames = (labels: Json[]): string[] => labels.map((label) => label.name ?? label);
+const assignable = ({ repo }: Context, login: string) =>
+  repo.assignable.find((each) => sameName(each, login));
+
+function checkLabels(names: string[]): void {
+  if (names.some((name) => !name.trim() || name.length > 50)) invalid("Label", "name", "invalid");
+}
+
+/** Validates labels, assignees and milestone, and returns the step that sets them. Without push access it sets nothing. */
+function planTriage(context: Context): (item: Issue) => void {
+  const { body, repo } = context;
+  if (body.assignee && body.assignees) {
+    refuse(422, "You cannot pass both `assignee` and `assignees`. Only one may be provided.");
+  }
+  if (!canPush(context.credential, repo)) return () => {};
+  const logins: string[] | undefined = body.assignee ? [body.assignee] : body.assignees;
+  const assignees = logins?.map(
+    (login) => assignable(context, login) ?? invalid("Issue", "assignees", "invalid"),
+  );
+  if (assignees && assignees.length > MAX_ASSIGNEES) invalid("Issue", "assignees", "invalid");
+  const milestone = repo.milestones.find(({ number }) => number === Number(body.milestone)) ?? null;
+  if (!milestone && body.milestone !== undefined && body.milestone !== null)
+    invalid("Issue", "milestone", "invalid");
+  checkLabels(labelNames(body.labels ?? []));
+  return (item) => {
+    if (assignees) item.assignees = [...new Set(assignees)];
+    if (body.milestone !== undefined) item.milestone = milestone;
+    if (body.labels) item.labels = [];
+    item.addLabels(labelNames(body.labels ?? []));
+  };
+}
+
+function matchesFilters({ query }: Context, item: Issue): boolean {
+  const { state = "open", labels, assignee, creator, milestone, since } = query;
+  const among = (wanted: string | undefined, values: string[]) => {
+    if (wanted === "none" || wanted === "*") return (wanted === "none") === (values.length === 0);
+    return !wanted || values.some((value) => sameName(value, wanted));
+  };
+  return (
+    (state === "all" || item.state === state) &&
+    (item.repo.hasIssues || item instanceof Pull) &&
+    (!labels || labels.split(",").every((name) => item.hasLabel(name.trim()))) &&
+    among(assignee, item.assignees) &&
+    among(milestone, item.milestone ? [String(item.milestone.number)] : []) &&
+    (!creator || sameName(item.author, creator)) &&
+    isSince(item.updatedAt, since)
+  );
+}
+
+export function checkComment(resource: string, body: Json): void {
+  requireFields(body, "body");
+  if (!String(body.body).trim()) invalid(resource, "body", "unprocessable", "Body cannot be blank");
+  limitLength(resource, "body", body.body);
+}
+
+function changeLabels(context: Context, change: (item: Issue) => void) {
+  const item = itemOf(context);
+  requireAuthorOrPush(context, null);
+  change(item);
+  item.touch();
+  return labelsShape(context, item);
+}
+
+function changeAssignees(context: Context, change: (current: string[], named: string[]) => string[]) {
+  const item = itemOf(context);
+  // Logins that cannot be assigned are ignored, and so is the whole request without push access.
+  const named = (context.body.assignees ?? []).flatMap((login: string) => assignable(context, login) ?? []);
+  if (canPush(context.credential, context.repo)) {
+    item.assignees = [...new Set(change(item.assignees, named))].slice(0, MAX_ASSIGNEES);
+    item.touch();
+  }
+  return issueShape(context, item);
+}
+
+export const issueRoutes: Routes = {
+  "GET ~/issues": (context) => {
+    const { state = "open", sort, direction = "desc", since } = context.query;
+    if (!["open", "closed", "all"].includes(state)) invalid("Issue", "state", "invalid");
+    if (since && Number.isNaN(Date.parse(since))) invalid("Issue", "since", "invalid");
+    const sorted = sortBy(context.repo.items.values(), sortKey(sort), direction);
+    return pagedByCursor(
+      context,
+      sorted,
+      (item) => matchesFilters(context, item),
+      (item) => issueShape(context, item),
+    );
+  },
+
+  "POST ~/issues": (context) => {
+    const { repo, body, login } = context;
+    if (!repo.hasIssues) refuse(410, "Issues has been disabled in this repository.");
+    requireFields(body, "title");
+    checkText("Issue", body);
+    const triage = planTriage(context);
+    const issue = repo.addIssue({ title: String(body.title), body: body.body, author: login });
+    triage(issue);
+    return created(issueShape(context, issue));
+  },
+
+  "GET ~/issues/{issue_number}": (context) => issueShape(context, itemOf(context)),
+
+  "PATCH ~/issues/{issue_number}": (context) => {
+    const { body } = context;
+    const item = itemOf(context);
+    requireAuthorOrPush(context, item.author);
+    checkText("Issue", body);
+    requireOneOf("state", body.state, ["open", "closed"]);
+    requireOneOf("state_reason", body.state_reason ?? undefined, [
+      "completed",
+      "not_planned",
+      "duplicate",
+      "reopened",
+    ]);
+    const triage = planTriage(context);
+    editItem(item, body);
+    triage(item);
+    return issueShape(context, item);
+  },
+
+  "GET ~/issues/{issue_number}/comments": (context) => {
+    const item = itemOf(context);
+    const comments = item.comments.filter(({ updatedAt }) => isSince(updatedAt, context.query.since));
+    return paged(context, comments, (comment) => commentShape(context, item, comment));
+  },
+
+  "POST ~/issues/{issue_number}/comments": (context) => {
+    const item = itemOf(context);
+    checkComment("IssueComment", context.body);
+    if (item.locked && !canPush(context.credential, item.repo)) {
+      refuse(403, "Unable to create comment because issue is locked.");
+    }
+    return created(
+      commentShape(context, item, item.addComment({ author: context.login, body: context.body.body })),
+    );
+  },
+
+  "GET ~/issues/comments/{comment_id}": (context) => commentShape(context, ...commentOf(context)),
+
+  "PATCH ~/issues/comments/{comment_id}": (context) => {
+    const [item, comment] = commentOf(context);
+    requireAuthorOrPush(context, comment.author);
+    checkComment("IssueComment", context.body);
+    Object.assign(comment, { body: context.body.body, updatedAt: context.world.stamp() });
+    return commentShape(context, item, comment);
+  },
+
+  "GET ~/issues/{issue_number}/labels": (context) =>
+    paged(context, labelsShape(context, itemOf(context)), (label) => label),
+
+  "POST ~/issues/{issue_number}/labels": (context) =>
+    changeLabels(context, (item) => {
+      const labels = Array.isArray(context.body) ? context.body : context.body.labels;
+      if (!labels?.length) refuse(422, "Invalid request.\n\nAt least 1 label is required.");
+      checkLabels(labelNames(labels));
+      item.addLabels(labelNames(labels));
+    }),
+
+  "DELETE ~/issues/{issue_number}/labels/{name}": (context) =>
+    changeLabels(context, (item) => {
+      if (!item.hasLabel(context.param("name"))) notFound("Label does not exist");
+      item.labels = item.labels.filter((name) => !sameName(name, context.param("name")));
+    }),
+
+  "POST ~/issues/{issue_number}/assignees": (context) =>
+    created(changeAssignees(context, (current, named) => [...current, ...named])),
+
+  "DELETE ~/issues/{issue_number}/assignees": (context) =>
+    changeAssignees(context, (current, named) => current.filter((login) => !named.includes(login))),
+};

@@ -1,0 +1,128 @@
+import { type Context, notAccessible, notFound, Reply, type Routes, refuse } from "../http/context.js";
+import { paged, sortBy } from "../http/paging.js";
+import { type Bucket, quotaShape } from "../http/quota.js";
+import { fullRepoShape, listedRepoShape, profileShape, pushedAt, userShape } from "../shapes/accounts.js";
+import { labelShape, milestoneShape } from "../shapes/issues.js";
+import type { Repo } from "../state/repo.js";
+import { canSee, sameName } from "../state/world.js";
+
+function requireUser(context: Context): void {
+  if (!context.credential) refuse(401, "Requires authentication");
+  if (context.credential.kind === "installation") notAccessible(context, "metadata=read");
+}
+
+const account = ({ world }: Context, login: string) => world.users.get(login.toLowerCase()) ?? notFound();
+
+function listRepos(
+  context: Context,
+  keep: (repo: Repo) => boolean,
+  wrap?: (rows: unknown[], total: number) => unknown,
+) {
+  const {
+    sort = context.param("org") ? "created" : "full_name",
+    direction,
+    type,
+    visibility = type,
+  } = context.query;
+  const repos = context.world.repos.filter(
+    (repo) =>
+      canSee(context.credential, repo) && keep(repo) && visibility !== (repo.private ? "public" : "private"),
+  );
+  const key = (repo: Repo) =>
+    sort === "full_name" ? repo.fullName.toLowerCase() : sort === "created" ? repo.createdAt : pushedAt(repo);
+  const sorted = sortBy(repos, key, direction ?? (sort === "full_name" ? "asc" : "desc"));
+  return paged(
+    context,
+    sorted,
+    (repo) => listedRepoShape(context, repo),
+    wrap && ((rows) => wrap(rows, repos.length)),
+  );
+}
+
+export const repoRoutes: Routes = {
+  "GET /user": (context) => {
+    requireUser(context);
+    return profileShape(context, context.login);
+  },
+
+  "GET /users/{username}": (context) =>
+    profileShape(context, account(context, context.param("username")).login),
+
+  "GET /rate_limit": ({ quotas, credential }) => {
+    if (!quotas.enabled) notFound("Rate limiting is not enabled.");
+    const buckets: Bucket[] = ["core", "search", "graphql", "code_search"];
+    const resources = Object.fromEntries(
+      buckets.map((name) => [name, quotaShape(quotas.of(credential?.token, name))]),
+    );
+    return { resources, rate: resources.core };
+  },
+
+  "GET /meta": ({ world }) => ({
+    verifiable_password_authentication: false,
+    installed_version: world.serverVersion,
+  }),
+
+  "GET /user/repos": (context) => {
+    requireUser(context);
+    return listRepos(context, (repo) => repo.access !== "none");
+  },
+
+  "GET /installation/repositories": (context) => {
+    if (context.credential?.kind !== "installation") {
+      refuse(
+        403,
+        "You must authenticate with an installation access token in order to list repositories for an installation.",
+      );
+    }
+    return listRepos(
+      context,
+      (repo) => repo.access !== "none",
+      (repositories, total_count) => ({ total_count, repository_selection: "selected", repositories }),
+    );
+  },
+
+  // Public repositories only, even for their owner.
+  "GET /users/{username}/repos": (context) => {
+    const { login } = account(context, context.param("username"));
+    return listRepos(context, (repo) => sameName(repo.owner, login) && !repo.private);
+  },
+
+  "GET /orgs/{org}/repos": (context) => {
+    const { login, type } = account(context, context.param("org"));
+    if (type !== "Organization") notFound();
+    return listRepos(context, (repo) => sameName(repo.owner, login));
+  },
+
+  "GET ~": (context) => fullRepoShape(context, context.repo),
+
+  "GET ~/labels": (context) => {
+    const labels = sortBy(context.repo.labels.values(), ({ name }) => name.toLowerCase(), "asc");
+    return paged(context, labels, (label) => labelShape(context, context.repo, label));
+  },
+
+  "GET ~/labels/{name}": (context) =>
+    labelShape(
+      context,
+      context.repo,
+      context.repo.labels.get(context.param("name").toLowerCase()) ?? notFound(),
+    ),
+
+  "GET ~/milestones": (context) => {
+    const { state = "open" } = context.query;
+    const milestones = context.repo.milestones.filter((each) => state === "all" || each.state === state);
+    return paged(context, milestones, (milestone) => milestoneShape(context, context.repo, milestone));
+  },
+
+  "GET ~/milestones/{milestone_number}": (context) => {
+    const found = context.repo.milestones.find(
+      ({ number }) => number === Number(context.param("milestone_number")),
+    );
+    return milestoneShape(context, context.repo, found ?? notFound());
+  },
+
+  "GET ~/assignees": (context) =>
+    paged(context, context.repo.assignable, (login) => userShape(context, login)),
+
+  "GET ~/assignees/{assignee}": ({ repo, param }) =>
+    repo.assignable.some((login) => sameName(login, param("assignee"))) ? new Reply(204) : notFound(),
+};

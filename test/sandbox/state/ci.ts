@@ -1,0 +1,218 @@
+import type { Repo } from "./repo.js";
+import { CONTRIBUTOR } from "./world.js";
+
+export interface Progress {
+  /** Defaults to "completed". */
+  status?: string;
+  /** Defaults to "success" once completed. */
+  conclusion?: string | null;
+}
+export interface Annotation {
+  path: string;
+  line?: number;
+  level?: "notice" | "warning" | "failure";
+  title?: string;
+  message: string;
+}
+export interface CheckSeed extends Progress {
+  name: string;
+  /** A revision. Defaults to the default branch. */
+  ref?: string;
+  app?: string;
+  title?: string;
+  summary?: string;
+  text?: string;
+  detailsUrl?: string;
+  annotations?: Annotation[];
+  startedAt?: string;
+  completedAt?: string;
+}
+export interface StepSeed extends Progress {
+  name: string;
+  startedAt?: string;
+  completedAt?: string;
+}
+export interface JobSeed extends Omit<CheckSeed, "ref" | "app"> {
+  steps?: (string | StepSeed)[];
+  /** Served exactly as given. */
+  log?: string | Uint8Array;
+  logExpired?: boolean;
+  attempt?: number;
+}
+
+/** A check run. An Actions job is a check run with a `run`, and GitHub gives both the same id. */
+export interface Check extends Omit<CheckSeed, keyof Progress>, Required<Progress> {
+  id: number;
+  nodeId: string;
+  sha: string;
+  app: string;
+  startedAt: string;
+  run?: Run;
+  attempt: number;
+  steps: Required<StepSeed>[];
+  log?: string | Uint8Array;
+  logExpired?: boolean;
+}
+
+export interface StatusSeed {
+  context: string;
+  state?: "success" | "failure" | "error" | "pending";
+  ref?: string;
+  description?: string;
+  targetUrl?: string;
+}
+export interface Status extends StatusSeed {
+  id: number;
+  nodeId: string;
+  sha: string;
+  state: NonNullable<StatusSeed["state"]>;
+  createdAt: string;
+}
+
+export interface WorkflowSeed {
+  name?: string;
+  state?: string;
+  /** False: it has no workflow_dispatch trigger. */
+  dispatch?: boolean;
+  inputs?: Record<string, { required?: boolean; default?: string; options?: string[] }>;
+}
+export interface Workflow extends Required<WorkflowSeed> {
+  id: number;
+  nodeId: string;
+  file: string;
+  createdAt: string;
+}
+
+export interface RunSeed extends Progress {
+  /** A file name. Defaults to ci.yml. */
+  workflow?: string;
+  branch?: string;
+  /** A revision, where it is not the tip of `branch`. */
+  ref?: string;
+  event?: string;
+  title?: string;
+  actor?: string;
+  attempt?: number;
+  inputs?: Record<string, unknown>;
+  jobs?: JobSeed[];
+}
+
+const FAILED = ["failure", "timed_out", "cancelled", "action_required", "startup_failure", "stale", "error"];
+
+/** Without a status or conclusion of its own, a whole takes them from its parts. */
+function progress(seed: Progress, parts: Required<Progress>[] = []): Required<Progress> {
+  const running = !seed.conclusion && parts.some(({ status }) => status !== "completed");
+  const status = seed.status ?? (running ? "in_progress" : "completed");
+  const failed = parts.some(({ conclusion }) => FAILED.includes(conclusion ?? ""));
+  const conclusion = seed.conclusion ?? (failed ? "failure" : "success");
+  return { status, conclusion: status === "completed" ? conclusion : null };
+}
+
+export function addCheck(repo: Repo, seed: CheckSeed & JobSeed, run?: Run): Check {
+  const { world } = repo;
+  const startedAt = world.stamp(seed.startedAt);
+  const steps = (seed.steps ?? []).map((given) => {
+    const step: StepSeed = typeof given === "string" ? { name: given } : given;
+    const times = { startedAt: world.stamp(step.startedAt), completedAt: world.stamp(step.completedAt) };
+    return { name: step.name, ...times, ...progress(step) };
+  });
+  const fields = {
+    ...seed,
+    ...progress(seed, steps),
+    sha: run?.sha ?? repo.sha(seed.ref),
+    app: run ? "github-actions" : (seed.app ?? "external-ci"),
+    attempt: seed.attempt ?? run?.attempt ?? 1,
+    startedAt,
+    completedAt: world.stamp(seed.completedAt),
+    steps,
+    run,
+  };
+  const check = world.identify("CR", fields, repo);
+  repo.checks.push(check);
+  return check;
+}
+
+export class Run {
+  declare id: number;
+  declare nodeId: string;
+  declare status: string;
+  declare conclusion: string | null;
+  readonly repo: Repo;
+  readonly workflow: Workflow;
+  readonly number: number;
+  readonly branch: string;
+  readonly sha: string;
+  readonly event: string;
+  readonly title: string;
+  readonly actor: string;
+  readonly inputs?: Record<string, unknown>;
+  readonly createdAt: string;
+  readonly jobs: Check[] = [];
+  attempt: number;
+
+  constructor(repo: Repo, seed: RunSeed) {
+    repo.world.identify("WFR", this, repo);
+    this.repo = repo;
+    this.workflow = repo.addWorkflow(seed.workflow ?? "ci.yml");
+    this.number = (repo.runs.findLast(({ workflow }) => workflow === this.workflow)?.number ?? 0) + 1;
+    this.branch = seed.branch ?? repo.defaultBranch;
+    this.sha = repo.sha(seed.ref ?? this.branch);
+    this.event = seed.event ?? "push";
+    this.title = seed.title ?? (repo.git.commit(this.sha).message.split("\n")[0] as string);
+    this.actor = seed.actor ?? CONTRIBUTOR;
+    this.attempt = seed.attempt ?? 1;
+    this.inputs = seed.inputs;
+    this.createdAt = repo.world.stamp();
+    for (const job of seed.jobs ?? []) this.addJob(job);
+    Object.assign(this, progress(seed, this.latestJobs));
+  }
+
+  /** A job that was not run again keeps its place beside those that were. */
+  get latestJobs(): Check[] {
+    return this.jobs.filter(
+      (job) => !this.jobs.some((each) => each.name === job.name && each.attempt > job.attempt),
+    );
+  }
+
+  addJob(seed: JobSeed): Check {
+    const job = addCheck(this.repo, seed, this);
+    this.jobs.push(job);
+    return job;
+  }
+
+  /** Completes the run, and any job still going, with this conclusion. */
+  finish(conclusion = "success"): void {
+    const running = this.jobs.filter(({ status }) => status !== "completed");
+    for (const each of [this, ...running]) Object.assign(each, { status: "completed", conclusion });
+  }
+}
+
+/** The newest check run of each name in each suite. Every workflow run is a suite of its own. */
+export function latestChecks(repo: Repo, sha: string): Check[] {
+  const checks = repo.checks.filter((check) => check.sha === sha);
+  return [...new Map(checks.map((check) => [`${check.run?.id ?? check.app} ${check.name}`, check])).values()];
+}
+
+export function latestStatuses(repo: Repo, sha: string): Status[] {
+  const statuses = repo.statuses.filter((status) => status.sha === sha);
+  return [...new Map(statuses.map((status) => [status.context, status])).values()];
+}
+
+export type Outcome = "success" | "failure" | "pending";
+
+export function outcomeOf(item: Check | Status): Outcome {
+  const result = "state" in item ? item.state : (item.conclusion ?? "pending");
+  return FAILED.includes(result) ? "failure" : result === "pending" ? "pending" : "success";
+}
+
+export function combine(items: (Check | Status)[]): Outcome {
+  const results = items.map(outcomeOf);
+  if (results.includes("failure")) return "failure";
+  return results.includes("pending") || results.length === 0 ? "pending" : "success";
+}
+
+/** By check name or status context. */
+export function outcomes(repo: Repo, sha: string): Map<string, Outcome> {
+  const items = [...latestChecks(repo, sha), ...latestStatuses(repo, sha)];
+  return new Map(items.map((item) => ["state" in item ? item.context : item.name, outcomeOf(item)]));
+}

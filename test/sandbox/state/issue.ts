@@ -1,0 +1,130 @@
+import type { Milestone, Repo } from "./repo.js";
+import { CONTRIBUTOR, sameName } from "./world.js";
+
+export interface Authored {
+  /** Null for a deleted account. */
+  author?: string | null;
+  body?: string | null;
+  createdAt?: string;
+}
+export interface Comment {
+  id: number;
+  nodeId: string;
+  author: string | null;
+  body: string;
+  createdAt: string;
+  updatedAt: string;
+  /** Why a maintainer hid it, such as "spam". */
+  minimized?: string;
+}
+export type CommentSeed = string | (Authored & { minimized?: string });
+
+export interface IssueSeed extends Authored {
+  number?: number;
+  title?: string;
+  state?: "open" | "closed";
+  stateReason?: string;
+  labels?: string[];
+  assignees?: string[];
+  /** A title. */
+  milestone?: string;
+  comments?: CommentSeed[];
+  locked?: boolean;
+}
+
+/** The fields that everything written by someone has. */
+export function authored(repo: Repo, seed: Authored) {
+  const createdAt = repo.world.stamp(seed.createdAt);
+  const author = seed.author === undefined ? CONTRIBUTOR : seed.author;
+  if (author) repo.world.user(author);
+  return { author, body: seed.body ?? "", createdAt, updatedAt: createdAt };
+}
+
+export class Issue {
+  declare id: number;
+  declare nodeId: string;
+  repo: Repo;
+  number: number;
+  title: string;
+  body: string | null;
+  author: string | null;
+  state: "open" | "closed" = "open";
+  stateReason: string | null = null;
+  labels: string[] = [];
+  assignees: string[];
+  milestone: Milestone | null;
+  locked: boolean;
+  readonly comments: Comment[] = [];
+  createdAt: string;
+  updatedAt: string;
+  closedAt: string | null = null;
+
+  constructor(repo: Repo, seed: IssueSeed, prefix = "I") {
+    const { author, createdAt } = authored(repo, seed);
+    repo.world.identify(prefix, this, repo);
+    this.repo = repo;
+    this.number = repo.takeNumber(this, seed.number);
+    this.title = seed.title ?? `${prefix === "I" ? "Issue" : "Change"} ${this.number}`;
+    this.body = seed.body || null;
+    this.author = author;
+    this.createdAt = createdAt;
+    this.updatedAt = createdAt;
+    this.locked = seed.locked ?? false;
+    this.assignees = (seed.assignees ?? []).map((login) => repo.addCollaborator(login));
+    this.milestone = seed.milestone ? repo.addMilestone(seed.milestone) : null;
+    this.addLabels(seed.labels ?? []);
+    for (const comment of seed.comments ?? []) this.addComment(comment);
+  }
+
+  touch(time = this.repo.world.stamp()): void {
+    if (time > this.updatedAt) this.updatedAt = time;
+  }
+
+  /** As on GitHub, a label that the repository lacks is created. */
+  addLabels(names: string[]): void {
+    this.labels = [...new Set([...this.labels, ...names.map((name) => this.repo.addLabel(name).name)])];
+  }
+
+  hasLabel = (name: string) => this.labels.some((label) => sameName(label, name));
+
+  addComment(seed: CommentSeed): Comment {
+    const given = typeof seed === "string" ? { body: seed } : seed;
+    const fields = { ...given, ...authored(this.repo, given) };
+    const comment = this.repo.world.identify("IC", fields, this.repo);
+    this.comments.push(comment);
+    this.touch(comment.createdAt);
+    return comment;
+  }
+
+  close(reason = "completed"): void {
+    this.state = "closed";
+    this.stateReason = reason;
+    this.closedAt = this.repo.world.stamp();
+    this.touch(this.closedAt);
+  }
+
+  reopen(): void {
+    this.state = "open";
+    this.stateReason = "reopened";
+    this.closedAt = null;
+    this.touch();
+  }
+
+  /** The old number then answers 301. */
+  transfer(target: Repo): void {
+    this.delete();
+    this.repo.departed.set(this.number, this);
+    this.repo = target;
+    this.number = target.takeNumber(this);
+    this.milestone = null;
+    this.addLabels([...this.labels]);
+    target.world.nodes.set(this.nodeId, { value: this, repo: target });
+  }
+
+  /** The number then answers 410. */
+  delete(): void {
+    this.repo.items.delete(this.number);
+    this.repo.departed.set(this.number, null);
+    this.repo.world.nodes.delete(this.nodeId);
+  }
+}

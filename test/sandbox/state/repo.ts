@@ -1,0 +1,254 @@
+import { cached } from "../git/objects.js";
+import {
+  addCheck,
+  type Check,
+  type CheckSeed,
+  Run,
+  type RunSeed,
+  type Status,
+  type StatusSeed,
+  type Workflow,
+  type WorkflowSeed,
+} from "./ci.js";
+import { type Changes, GitRepo } from "./git-repo.js";
+import { type Authored, authored, Issue, type IssueSeed } from "./issue.js";
+import { Pull, type PullSeed } from "./pull.js";
+import { sameName, VIEWER, type World } from "./world.js";
+
+interface Identified {
+  id: number;
+  nodeId: string;
+}
+export interface Label extends Identified {
+  name: string;
+  color: string;
+  description: string | null;
+}
+export interface Milestone extends Identified {
+  number: number;
+  title: string;
+  state: "open" | "closed";
+  description: string | null;
+  dueOn: string | null;
+  createdAt: string;
+}
+export interface ReleaseSeed extends Authored {
+  tag: string;
+  name?: string | null;
+  target?: string;
+  draft?: boolean;
+  prerelease?: boolean;
+  /** False: publishing it leaves the latest release as it is. */
+  latest?: boolean;
+  assets?: { name: string; size?: number }[];
+}
+export interface Release extends Identified, Required<Omit<ReleaseSeed, "latest">> {
+  publishedAt: string | null;
+}
+
+export interface RepoSettings {
+  private: boolean;
+  /** What every token may do here. With "none", a private repository answers 404. */
+  access: "write" | "read" | "none";
+  defaultBranch: string;
+  description: string | null;
+  language: string | null;
+  topics: string[];
+  stars: number;
+  archived: boolean;
+  hasIssues: boolean;
+  mergeMethods: string[];
+  /** Who can be assigned or asked for a review, besides the holders of tokens with push access. */
+  collaborators: string[];
+}
+export interface RepoSeed extends Partial<RepoSettings> {
+  /** The first commit. Defaults to a README. */
+  files?: Changes;
+  /** No commits at all. */
+  empty?: boolean;
+}
+
+export class Repo extends GitRepo implements RepoSettings {
+  declare id: number;
+  declare nodeId: string;
+  owner = "";
+  name = "";
+  private = false;
+  access: RepoSettings["access"] = "write";
+  description: string | null = null;
+  language: string | null = "TypeScript";
+  topics: string[] = [];
+  stars = 0;
+  archived = false;
+  hasIssues = true;
+  mergeMethods = ["merge", "squash", "rebase"];
+  collaborators: string[] = [];
+  readonly createdAt: string;
+  readonly parent?: Repo;
+  readonly formerNames: string[] = [];
+  /** Issues and pull requests, by number. */
+  readonly items = new Map<number, Issue>();
+  /** Numbers that were transferred away or (null) deleted. */
+  readonly departed = new Map<number, Issue | null>();
+  /** By lower-case name. */
+  readonly labels = new Map<string, Label>();
+  readonly milestones: Milestone[] = [];
+  readonly releases: Release[] = [];
+  latestRelease?: Release;
+  readonly checks: Check[] = [];
+  readonly statuses: Status[] = [];
+  readonly workflows: Workflow[] = [];
+  readonly runs: Run[] = [];
+  #lastNumber = 0;
+
+  constructor(world: World, fullName: string, { files, empty, ...settings }: RepoSeed = {}, parent?: Repo) {
+    super(world, parent?.git);
+    Object.assign(world.identify("R", this, this), settings);
+    this.parent = parent;
+    this.createdAt = world.stamp();
+    this.#setName(fullName);
+    world.repos.push(this);
+    if (parent) for (const [name, sha] of parent.refs) this.refs.set(name, sha);
+    else if (!empty) {
+      this.commit(this.defaultBranch, files ?? { "README.md": `# ${this.name}\n` }, {
+        message: "Initial commit",
+      });
+    }
+  }
+
+  get fullName(): string {
+    return `${this.owner}/${this.name}`;
+  }
+  /** Without pull requests. */
+  get issues(): Issue[] {
+    return [...this.items.values()].filter((item) => !(item instanceof Pull));
+  }
+  get pulls(): Pull[] {
+    return [...this.items.values()].filter((item) => item instanceof Pull);
+  }
+  issue = (number: number) => this.items.get(number) as Issue;
+  pull = (number: number) => this.items.get(number) as Pull;
+
+  #setName(fullName: string): void {
+    [this.owner, this.name] = fullName.split("/") as [string, string];
+    this.world.user(this.owner, "Organization");
+  }
+
+  /** The old name then redirects. */
+  rename(fullName: string): void {
+    this.formerNames.push(this.fullName);
+    this.#setName(fullName);
+  }
+
+  forkOf(owner: string): Repo | undefined {
+    return this.world.repos.find((repo) => repo.git === this.git && sameName(repo.owner, owner));
+  }
+
+  fork(owner: string, settings: Partial<RepoSettings> = {}): Repo {
+    this.world.user(owner);
+    const seed = { private: this.private, defaultBranch: this.defaultBranch, ...settings };
+    return this.forkOf(owner) ?? new Repo(this.world, `${owner}/${this.name}`, seed, this);
+  }
+
+  override allRefs(): Map<string, string> {
+    const heads = this.pulls.map((pull) => [`refs/pull/${pull.number}/head`, pull.headSha] as const);
+    return new Map([...this.refs, ...heads]);
+  }
+
+  /** Closes the pull requests that come from it or go into it. */
+  deleteBranch(name: string): void {
+    for (const pull of this.world.repos.flatMap((repo) => repo.pulls)) {
+      const uses =
+        (pull.headRepo === this && pull.head === name) || (pull.repo === this && pull.base === name);
+      if (uses && pull.state === "open") pull.close();
+    }
+    this.refs.delete(`refs/heads/${name}`);
+  }
+
+  takeNumber(item: Issue, number = this.#lastNumber + 1): number {
+    this.#lastNumber = Math.max(this.#lastNumber, number);
+    this.items.set(number, item);
+    return number;
+  }
+
+  addIssue(seed: IssueSeed = {}): Issue {
+    const issue = new Issue(this, seed);
+    if (seed.state === "closed") issue.close(seed.stateReason);
+    return issue;
+  }
+
+  addPull(seed: PullSeed = {}): Pull {
+    const pull = new Pull(this, seed);
+    if (seed.state === "closed" && !pull.merged) pull.close();
+    return pull;
+  }
+
+  addCollaborator(login: string): string {
+    if (!this.collaborators.includes(login)) this.collaborators.push(login);
+    return login;
+  }
+
+  get assignable(): string[] {
+    const holders = [...this.world.credentials.values()].filter(
+      ({ push, kind }) => push && kind !== "installation",
+    );
+    return [...new Set([VIEWER, ...holders.map(({ user }) => user), ...this.collaborators])];
+  }
+
+  addLabel(name: string, seed: Partial<Label> = {}): Label {
+    const make = () => this.world.identify("LA", { name, color: "ededed", description: null }, this);
+    return Object.assign(cached<Label>(this.labels, name.toLowerCase(), make), seed);
+  }
+
+  addMilestone(title: string, seed: Partial<Milestone> = {}): Milestone {
+    const known = this.milestones.find((milestone) => milestone.title === title);
+    if (known) return Object.assign(known, seed);
+    const number = this.milestones.length + 1;
+    const fields = { number, title, description: null, dueOn: null, createdAt: this.world.stamp() };
+    const milestone = this.world.identify("MI", { ...fields, state: "open" as const, ...seed }, this);
+    this.milestones.push(milestone);
+    return milestone;
+  }
+
+  addRelease({ latest, ...seed }: ReleaseSeed): Release {
+    const defaults = { name: null, target: this.defaultBranch, draft: true, prerelease: false, assets: [] };
+    const fields = { ...defaults, ...seed, ...authored(this, seed), publishedAt: null };
+    const release = this.world.identify("RE", fields, this);
+    this.releases.push(release);
+    if (!seed.draft) this.publish(release, latest);
+    return release;
+  }
+
+  /** A draft's tag is only made now. */
+  publish(release: Release, latest = true): void {
+    release.draft = false;
+    release.publishedAt ??= this.world.stamp();
+    if (!this.refs.has(`refs/tags/${release.tag}`)) this.addTag(release.tag, { ref: release.target });
+    if (latest && !release.prerelease) this.latestRelease = release;
+  }
+
+  addCheck = (seed: CheckSeed): Check => addCheck(this, seed);
+
+  addStatus(seed: StatusSeed): Status {
+    const fields = { ...seed, state: seed.state ?? "success", sha: this.sha(seed.ref) };
+    const status = this.world.identify("SC", { ...fields, createdAt: this.world.stamp() }, this);
+    this.statuses.push(status);
+    return status;
+  }
+
+  addWorkflow(file: string, seed: WorkflowSeed = {}): Workflow {
+    const known = this.workflows.find((workflow) => workflow.file === file);
+    if (known) return Object.assign(known, seed);
+    const name = file === "ci.yml" ? "CI" : file.replace(/\.ya?ml$/, "");
+    const fields = { file, name, state: "active", dispatch: true, inputs: {}, createdAt: this.world.stamp() };
+    const workflow = this.world.identify("W", { ...fields, ...seed }, this);
+    this.workflows.push(workflow);
+    return workflow;
+  }
+
+  addRun(seed: RunSeed = {}): Run {
+    const run = new Run(this, seed);
+    this.runs.push(run);
+    return run;
+  }
+}

@@ -1,0 +1,101 @@
+import { diffCommits, type FileDiff } from "../git/diff.js";
+import { followLine, type Hunk } from "../git/lines.js";
+import type { Authored, Comment } from "./issue.js";
+import type { Pull } from "./pull.js";
+
+export type Side = "LEFT" | "RIGHT";
+export type ReviewState = "APPROVED" | "CHANGES_REQUESTED" | "COMMENTED" | "PENDING" | "DISMISSED";
+
+export interface Anchor {
+  path: string;
+  /** Absent for a comment on the whole file. */
+  line?: number;
+  side?: Side;
+  startLine?: number;
+  startSide?: Side;
+}
+export interface ThreadSeed extends Anchor, Authored {
+  replies?: (string | Authored)[];
+  resolved?: boolean;
+  /** Threads also become outdated by themselves when a push changes their line. */
+  outdated?: boolean;
+}
+export interface ReviewSeed extends Authored {
+  state?: ReviewState;
+  commit?: string;
+  comments?: ThreadSeed[];
+}
+
+export interface Review extends Comment {
+  pull: Pull;
+  state: ReviewState;
+  commit: string;
+  /** The threads that this review started. */
+  threads: Thread[];
+}
+export interface ReviewComment extends Comment {
+  thread: Thread;
+  review: Review;
+}
+export interface Thread extends Anchor {
+  id: number;
+  nodeId: string;
+  pull: Pull;
+  side: Side;
+  commit: string;
+  diffHunk: string;
+  position: number;
+  resolved: boolean;
+  resolvedBy?: string;
+  outdated?: boolean;
+  comments: ReviewComment[];
+}
+
+export function hunkAt(file: FileDiff | undefined, line: number, side: Side = "RIGHT"): Hunk | undefined {
+  return file?.hunks.find((hunk) =>
+    side === "LEFT"
+      ? line > hunk.oldStart && line <= hunk.oldEnd
+      : line > hunk.newStart && line <= hunk.newEnd,
+  );
+}
+
+/** The hunk up to a line, and how far down the file's patch that line is. Empty outside the diff. */
+export function locate(file: FileDiff | undefined, line = 0, side: Side = "RIGHT") {
+  const hunk = hunkAt(file, line, side);
+  if (!file || !hunk) return { diffHunk: "", position: 1 };
+  const rows = hunk.text.split("\n");
+  let at = side === "LEFT" ? hunk.oldStart : hunk.newStart;
+  const counted = side === "LEFT" ? /^[ -]/ : /^[ +]/;
+  const index = rows.findIndex((row) => counted.test(row) && ++at === line);
+  const earlier = file.hunks.slice(0, file.hunks.indexOf(hunk));
+  const above = earlier.reduce((sum, { text }) => sum + text.split("\n").length - 1, 0);
+  return { diffHunk: rows.slice(0, index + 1).join("\n"), position: above + index };
+}
+
+/** Where a thread is on the current head. An outdated thread has no lines. */
+export function placeOf(thread: Thread) {
+  const { pull, path, side } = thread;
+  const pushed = diffCommits(pull.repo.git, thread.commit, pull.headSha).find((file) => file.path === path);
+  const follow = (line?: number) => {
+    const moved = line && followLine(side === "RIGHT" ? (pushed?.edits ?? []) : [], line - 1);
+    return moved === undefined ? null : moved + 1;
+  };
+  const outdated = thread.outdated ?? (thread.line !== undefined && follow(thread.line) === null);
+  if (outdated) return { outdated, line: null, startLine: null };
+  return { outdated, line: follow(thread.line), startLine: follow(thread.startLine) };
+}
+
+/** Only its author sees a pending review and its comments. */
+export const visibleTo = (login: string | undefined, review: Review) =>
+  review.state !== "PENDING" || review.author === login;
+
+/** Each reviewer's last submitted review, among those in the given states. */
+export function latestReviews(pull: Pull, states: ReviewState[]): Review[] {
+  const reviews = pull.reviews.filter(({ state }) => states.includes(state));
+  return [...new Map(reviews.map((review) => [review.author, review])).values()];
+}
+
+export const opinions = (pull: Pull) =>
+  latestReviews(pull, ["APPROVED", "CHANGES_REQUESTED", "DISMISSED"]).filter(
+    ({ state }) => state !== "DISMISSED",
+  );
