@@ -10,6 +10,7 @@ import { refRoutes } from "./refs.js";
 import { releaseRoutes } from "./releases.js";
 import { repoRoutes } from "./repos.js";
 import { reviewRoutes } from "./reviews.js";
+import { searchRoutes } from "./search.js";
 
 export const routes: Routes = {
   ...repoRoutes,
@@ -24,4 +25,5 @@ export const routes: Routes = {
   ...commitRoutes,
   ...releaseRoutes,
   ...actionRoutes,
+  ...searchRoutes,
 };
