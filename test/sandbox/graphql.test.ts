@@ -108,7 +108,7 @@ test("a field or argument without a resolver is a gap", async () => {
   await seed().ask("mirrorUrl owner { avatarUrl(size: 1) }");
   expect(takeGaps()).toEqual([
     "Unknown GraphQL field: Repository.mirrorUrl",
-    "Unknown GraphQL argument: RepositoryOwner.avatarUrl(size)",
+    "Unknown GraphQL argument: Organization.avatarUrl(size)",
   ]);
 });
 
