@@ -39,7 +39,6 @@ export function isFullSha(text: string): boolean {
   return /^[0-9a-f]{40}$/i.test(text);
 }
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: git forbids exactly these in a ref.
 const BAD_IN_REF = /[\0- \x7f~^:?*[\\]|\.\.|@\{|\/\/|^[/.]|\/\.|[/.]$|\.lock(?:\/|$)|^@$/;
 
 /** Whether git accepts this as a branch or tag name. */

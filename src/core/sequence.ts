@@ -1,0 +1,76 @@
+import { type PiecePosition, staleCursor } from "./cursor.js";
+import { fingerprint } from "./hash.js";
+
+/** One page of something long. */
+export interface Page<Item> {
+  /** The items, in order. There can be fewer than `limit`, even none, with more to come. */
+  items: Item[];
+  /** Pass this as `cursor` for the rest. Absent on the last page. */
+  next?: string;
+  /** How many there are in all, where GitHub says. */
+  total?: number;
+  /** Why GitHub itself held something back. */
+  incomplete?: string;
+}
+
+/** What one request gave. Its `next` is the source's own name for the following chunk. */
+export interface Chunk<Piece> extends Page<Piece> {
+  /** Names the content being read, such as a head commit. A cursor made under another version is stale. */
+  version?: string;
+}
+
+export type Chunks<Piece> = AsyncIterable<Chunk<Piece>> | Iterable<Chunk<Piece>>;
+
+export interface Budget<Piece> {
+  items: number;
+  pages: number;
+  chars: number;
+  sizeOf(piece: Piece): number;
+}
+
+export type Taken<Piece> = Omit<Page<Piece>, "next"> & { rest?: PiecePosition };
+
+/**
+ * Takes whole pieces until the item, page or character budget runs out, and names the first piece left out.
+ * The first piece is taken whatever its size, so that every page advances.
+ */
+export async function takePieces<Piece>(
+  chunks: Chunks<Piece>,
+  start: PiecePosition,
+  budget: Budget<Piece>,
+): Promise<Taken<Piece>> {
+  const taken: Taken<Piece> = { items: [] };
+  let { from, index, version } = start;
+  let pages = 0;
+  let chars = 0;
+
+  for await (const chunk of chunks) {
+    if (chunk.version !== undefined) {
+      const current = await fingerprint(chunk.version);
+      if (version !== undefined && version !== current) throw staleCursor();
+      version = current;
+    }
+    if (chunk.total !== undefined) taken.total = chunk.total;
+    if (chunk.incomplete && !taken.incomplete) {
+      taken.incomplete = chunk.incomplete;
+      chars += chunk.incomplete.length;
+    }
+
+    for (; index < chunk.items.length; index++) {
+      const piece = chunk.items[index] as Piece;
+      if (Number.isFinite(budget.chars)) chars += budget.sizeOf(piece);
+      if (taken.items.length >= budget.items || (chars > budget.chars && taken.items.length > 0)) {
+        return { ...taken, rest: { ...start, from, index, version } };
+      }
+      taken.items.push(piece);
+    }
+
+    if (chunk.next === undefined) break;
+    from = chunk.next;
+    index = 0;
+    if (++pages >= budget.pages || taken.items.length >= budget.items) {
+      return { ...taken, rest: { ...start, from, index, version } };
+    }
+  }
+  return taken;
+}

@@ -1,0 +1,44 @@
+import { GitHubError } from "./errors.js";
+
+const MAX_VALUES = 20_000;
+const MAX_DEPTH = 8;
+export const MAX_INPUT_CHARS = 20_000_000;
+
+/** Every string in an input. It also refuses, before any costlier work, an input that no call could need. */
+export function stringsIn(input: unknown): string[] {
+  const strings: string[] = [];
+  let values = 0;
+  let chars = 0;
+  const visit = (value: unknown, depth: number): void => {
+    if (typeof value === "string") {
+      strings.push(value);
+      chars += value.length;
+    }
+    if (++values > MAX_VALUES || chars > MAX_INPUT_CHARS || depth > MAX_DEPTH) {
+      throw new GitHubError(
+        "invalid_input",
+        `Invalid input: it is over the limit of ${MAX_VALUES} values, ${MAX_DEPTH} levels or ${MAX_INPUT_CHARS} characters.`,
+      );
+    }
+    if (typeof value !== "object" || value === null) return;
+    for (const member of Array.isArray(value) ? value : Object.values(value)) visit(member, depth + 1);
+  };
+  visit(input, 0);
+  return strings;
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function deepFreeze<Value>(value: Value): Value {
+  if (typeof value === "object" && value !== null) Object.values(Object.freeze(value)).forEach(deepFreeze);
+  return value;
+}
+
+/** A copy of plain data with `change` applied to every string. */
+export function mapStrings<Value>(value: Value, change: (text: string) => string): Value {
+  return JSON.parse(JSON.stringify(value), (_key, member: unknown) =>
+    typeof member === "string" ? change(member) : member,
+  );
+}

@@ -1,0 +1,33 @@
+import { showInvisible } from "./invisible.js";
+import { codeSpan, fence, literal } from "./markdown.js";
+
+/** One thing that a write will send. A part whose value or text is undefined, or an empty list, is left out. */
+export type PreviewPart =
+  | { label: string; value: string | number | readonly string[] | undefined }
+  | { label: string; text: string | undefined; language?: "diff" | "json" }
+  | { note: string | undefined };
+
+/** Our sentences hold names that others chose, and `<!--` is legal in a branch. */
+function plain(text: string): string {
+  return literal(text).replace(/[\\`*[<&~$]/g, "\\$&");
+}
+
+function printPart(part: PreviewPart): string | undefined {
+  if ("note" in part) return part.note && plain(part.note);
+  const label = `**${plain(part.label)}:**`;
+  if ("text" in part) {
+    if (part.text === undefined) return undefined;
+    return part.text === ""
+      ? `${label} (empty)`
+      : `${label}\n${fence(showInvisible(part.text), part.language)}`;
+  }
+  const values = [part.value ?? []].flat();
+  return values.length > 0
+    ? `${label} ${values.map((value) => codeSpan(String(value))).join(", ")}`
+    : undefined;
+}
+
+/** Markdown for the person who decides. Text stands in fences, so that nothing in it can hide. */
+export function printPreview(summary: string, parts: readonly PreviewPart[]): string {
+  return [`### ${plain(summary)}`, ...parts.map(printPart)].filter(Boolean).join("\n\n");
+}
