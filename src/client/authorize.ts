@@ -1,0 +1,91 @@
+import { GitHubError } from "../core/errors.js";
+import type { Mode } from "../core/events.js";
+import { isRead, STOP_ADVICE, spell, type TypedPermission } from "../permissions/language.js";
+import { isSame } from "../permissions/match.js";
+import { decide, type Ruling, strictest } from "../permissions/policy.js";
+import type { Call } from "./call.js";
+import { type Memory, NO_MEMORY } from "./conversation.js";
+
+export interface Verdict {
+  decision: Mode;
+  rulings: Ruling[];
+  /** The needs that are not held. */
+  lacking: TypedPermission[];
+  memory: Memory;
+}
+
+const MOST_LACKED_KEPT = 50;
+
+export function including(
+  list: readonly TypedPermission[],
+  added: readonly TypedPermission[],
+): TypedPermission[] {
+  return [...list.filter((kept) => !added.some((one) => isSame(one, kept))), ...added];
+}
+
+/**
+ * Asks the policy, and changes nothing.
+ * @param filtered See {@link decide}.
+ */
+export async function judge(
+  { client }: Call,
+  needs: readonly TypedPermission[],
+  filtered = false,
+): Promise<Verdict> {
+  const memory = await client.conversation.recall().catch((error: unknown) => {
+    // Grants only ever add, so a read is safe to judge without them.
+    if (needs.every(isRead)) return NO_MEMORY;
+    throw error;
+  });
+  const distinct = [...new Map(needs.map((need) => [spell(need), need])).values()];
+  const rulings = distinct.map((need) => decide(client.rules, memory, need, filtered));
+  const lacking = rulings.filter(({ decision }) => decision !== "allow").map(({ need }) => need);
+  return { decision: strictest(rulings), rulings, lacking, memory };
+}
+
+export function announce(call: Call, { decision, rulings }: Verdict): void {
+  if (!call.client.onEvent) return;
+  call.emit({
+    type: "decision",
+    decision,
+    rulings: rulings.map(({ need, decision, because }) => ({ permission: spell(need), decision, because })),
+  });
+}
+
+export function denied(rulings: readonly Ruling[]): GitHubError {
+  const refusals = rulings.filter(({ decision }) => decision === "deny");
+  const reasons = refusals.map(({ need, because }) => `${spell(need)} is not permitted: ${because}.`);
+  return new GitHubError("permission_denied", `${reasons.join(" ")} ${STOP_ADVICE}`, {
+    permissions: refusals.map(({ need }) => spell(need)),
+    grantable: false,
+  });
+}
+
+/** Fails the call unless the verdict is to allow or to ask. */
+export async function enforce(call: Call, verdict: Verdict): Promise<void> {
+  if (verdict.decision === "allow" || verdict.decision === "ask") return;
+  announce(call, verdict);
+  if (verdict.decision === "deny") throw denied(verdict.rulings);
+
+  const lacked = verdict.rulings.filter(({ decision }) => decision === "on-request").map(({ need }) => need);
+  await call.client.conversation.update((memory) => ({
+    lacked: including(memory.lacked, lacked).slice(-MOST_LACKED_KEPT),
+  }));
+  const permissions = lacked.map(spell);
+  throw new GitHubError(
+    "permission_denied",
+    `Missing permission: ${permissions.join(" and ")}. Ask with ask_custom_permission, then repeat this call.`,
+    { permissions, grantable: true },
+  );
+}
+
+/** Uses up the single-use grants behind a verdict. False means that another call got to one of them first. */
+export async function spendGrants({ client }: Call, { rulings }: Verdict): Promise<boolean> {
+  const spent = rulings.flatMap(({ spends }) => spends ?? []);
+  if (spent.length === 0) return true;
+  return client.conversation.update(({ once }) =>
+    spent.every((grant) => once.some((held) => isSame(held, grant)))
+      ? { once: once.filter((held) => !spent.some((grant) => isSame(held, grant))) }
+      : undefined,
+  );
+}

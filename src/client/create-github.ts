@@ -1,0 +1,85 @@
+import { invalidInput } from "../core/errors.js";
+import { memoryStore } from "../core/memory-store.js";
+import type { Operation } from "../operations/operation.js";
+import { operations } from "../operations/registry.js";
+import { explainPolicy } from "../permissions/instructions.js";
+import { connect } from "../transport/connection.js";
+import type { Modules, PlanModules } from "./api.generated.js";
+import { type Call, type Client, withCall } from "./call.js";
+import { localConversation, storedConversation } from "./conversation.js";
+import { readOptions } from "./options.js";
+import { createPermissionControl } from "./permission-control.js";
+import { runRead } from "./read.js";
+import type { CallOptions, GitHubOptions, InstructionOptions, PermissionControl } from "./types.js";
+import { type Input, validate } from "./validate.js";
+import { planWrite, runWrite } from "./write.js";
+
+/** A GitHub client. Every method validates its input, obeys the policy, and throws only `GitHubError`. */
+export interface GitHub extends Modules {
+  /** A dry run of each write. It sends no write and asks nobody. */
+  readonly plan: PlanModules;
+  /** Lets the host see and change what is granted. */
+  readonly permissions: PermissionControl;
+  /** A short text for a system prompt, which explains the policy to a model. */
+  instructions(options?: InstructionOptions): string;
+}
+
+type Method = (input?: unknown, options?: CallOptions) => Promise<unknown>;
+
+const clients = new WeakMap<GitHub, Client>();
+
+/** What tools and commands work with. Keeping it off the object leaves nothing to log or tamper with. */
+export function clientOf(github: GitHub): Client {
+  const client = clients.get(github);
+  if (!client) throw invalidInput("expected the client that createGitHub returned.");
+  return client;
+}
+
+function methodsOf(client: Client): Modules & { plan: PlanModules } {
+  const modules: Record<string, Record<string, Method>> = {};
+  const plan: typeof modules = {};
+  for (const { name, module, method, operation } of operations) {
+    const add = (target: typeof modules, run: (call: Call, input: Input) => Promise<unknown>): void => {
+      target[module] ??= {};
+      target[module][method] = (input, options) =>
+        withCall(client, name, options, (call) => run(call, validate(operation, input, client.defaultRepo)));
+    };
+    add(modules, (call, input) => perform(call, operation, input));
+    if (operation.kind === "write")
+      add(plan, (call, input) => planWrite({ call, operation, input, forModel: false }));
+  }
+  // The generated interfaces come from the same registry, and a test holds them to it.
+  return { ...modules, plan } as unknown as Modules & { plan: PlanModules };
+}
+
+async function perform(call: Call, operation: Operation, input: Input): Promise<unknown> {
+  if (operation.kind === "write") return runWrite({ call, operation, input, forModel: false });
+  return (await runRead(call, operation, input)).data;
+}
+
+/**
+ * Makes a client. It does no I/O.
+ * @throws `GitHubError` with `invalid_input`, naming every bad or unknown option.
+ */
+export function createGitHub(options: GitHubOptions = {}): GitHub {
+  const settings = readOptions(options);
+  const { token, baseUrl, fetch, transport, limits, conversationId, store = memoryStore() } = settings;
+  const client: Client = {
+    ...settings,
+    store,
+    connection: connect({ token, baseUrl, fetch, transport, store, limits }),
+    conversation:
+      conversationId === undefined ? localConversation() : storedConversation(store, conversationId),
+    running: new Map(),
+    reported: new Set(),
+    callsMade: 0,
+  };
+  const github: GitHub = {
+    ...methodsOf(client),
+    permissions: createPermissionControl(client),
+    instructions: ({ commands } = {}) =>
+      explainPolicy(client.rules, { defaultRepo: client.defaultRepo?.fullName, commands }),
+  };
+  clients.set(github, client);
+  return github;
+}

@@ -1,0 +1,82 @@
+import { hasCode } from "../core/errors.js";
+import { parseRepo } from "../core/names.js";
+import { route } from "../core/route.js";
+import type { TypedPermission } from "../permissions/language.js";
+import type { Call } from "./call.js";
+import type { Memory, Visibility } from "./conversation.js";
+
+/** Repositories that a call revealed something of, by lower-case `owner/name`. */
+export type Reads = Map<string, Visibility>;
+
+const MOST_REPOS_KEPT = 2000;
+/** Stands for repositories that were read but not kept, and counts as private. */
+const OTHERS = "*/*";
+const LOOKUPS_AT_ONCE = 8;
+
+export function repoKey({ org, repo }: TypedPermission): string {
+  return `${org}/${repo}`;
+}
+
+export function noteRead(reads: Reads, permission: TypedPermission, isPrivate?: boolean): void {
+  const key = repoKey(permission);
+  if (isPrivate !== undefined) reads.set(key, isPrivate ? "private" : "public");
+  else if (!reads.has(key)) reads.set(key, "unknown");
+}
+
+/** What `reads` adds to a memory. A repository that was private when read stays so. */
+function withReads({ reposRead }: Memory, reads: Reads): Pick<Memory, "reposRead"> | undefined {
+  const news = [...reads].filter(([key, now]) => {
+    const known = reposRead[key];
+    return known === undefined || (known !== "private" && now !== "unknown" && now !== known);
+  });
+  if (news.length === 0) return undefined;
+  const all = Object.entries({ ...reposRead, ...Object.fromEntries(news) });
+  if (all.length <= MOST_REPOS_KEPT) return { reposRead: Object.fromEntries(all) };
+  const risky = all.filter(([, visibility]) => visibility !== "public");
+  return { reposRead: risky.length <= MOST_REPOS_KEPT ? Object.fromEntries(risky) : { [OTHERS]: "private" } };
+}
+
+/** Unknown when GitHub will not say, and for a whole owner, which a shell search can read. */
+async function lookUp(call: Call, key: string): Promise<Visibility> {
+  const repo = parseRepo(key);
+  if (!repo) return "unknown";
+  try {
+    const found = await call.open().get<{ private?: boolean }>(route`/repos/${repo}`);
+    return found.private === false ? "public" : "private";
+  } catch (error) {
+    if (hasCode(error, "aborted")) throw error;
+    return "unknown";
+  }
+}
+
+/** Remembers what a call read, before its result is handed over. */
+export async function rememberReads(call: Call, known: Memory, reads: Reads): Promise<void> {
+  if (!withReads(known, reads)) return;
+  try {
+    await call.client.conversation.update((memory) => withReads(memory, reads));
+  } catch (error) {
+    // With the store down, only what is public can be read and forgotten.
+    for (const [key, visibility] of reads) {
+      if ((visibility === "unknown" ? await lookUp(call, key) : visibility) !== "public") throw error;
+    }
+  }
+}
+
+/** Whether a write to `target` could publish something that was read from a private repository. */
+export async function couldExposePrivate(call: Call, memory: Memory, target: string): Promise<boolean> {
+  const others = Object.entries(memory.reposRead).filter(
+    ([key, seen]) => key !== target && seen !== "public",
+  );
+  if (others.length === 0 || (await lookUp(call, target)) === "private") return false;
+  if (others.some(([, seen]) => seen === "private")) return true;
+
+  const found: Reads = new Map();
+  let allPublic = true;
+  for (let start = 0; allPublic && start < others.length; start += LOOKUPS_AT_ONCE) {
+    const batch = others.slice(start, start + LOOKUPS_AT_ONCE);
+    await Promise.all(batch.map(async ([key]) => found.set(key, await lookUp(call, key))));
+    allPublic = batch.every(([key]) => found.get(key) === "public");
+  }
+  await rememberReads(call, memory, found);
+  return !allPublic;
+}

@@ -1,0 +1,149 @@
+import { detailsOf, type ErrorCode, type ErrorDetails, GitHubError } from "../core/errors.js";
+import { sha256, stableJson } from "../core/hash.js";
+import { DAY_MS, storeKey } from "../core/store.js";
+import { mapStrings } from "../core/values.js";
+import { sleep, untilAborted } from "../core/wait.js";
+import { type Call, toGitHubError } from "./call.js";
+import { requireStore } from "./conversation.js";
+
+/** The stored record of a write. With neither `data` nor `error` it is still in flight, or its process died. */
+interface OnceRecord {
+  /** A hash of the operation, host and input. */
+  input: string;
+  startedAt: number;
+  data?: unknown;
+  error?: {
+    code: ErrorCode;
+    message: string;
+    details: Omit<ErrorDetails, "retryAt"> & { retryAt?: string | Date };
+  };
+}
+
+/** A write that has been let through. */
+export interface Sending<Data> {
+  send(): Promise<Data>;
+  /** Whether anything may have reached GitHub. */
+  sentAnything(): boolean;
+}
+
+const POLL_MS = 50;
+
+function reusedId(): GitHubError {
+  return new GitHubError(
+    "conflict",
+    "This callId was already used with another input. Use a new id for a new write.",
+  );
+}
+
+async function readRecord(call: Call, key: string): Promise<OnceRecord | undefined> {
+  return requireStore(async () => JSON.parse((await call.client.store.get(key)) ?? "null") ?? undefined);
+}
+
+/** The first outcome under this id, waiting while another process is sending. Undefined if the id is free. */
+async function firstOutcome<Data>(
+  call: Call,
+  key: string,
+  input: string,
+): Promise<{ data: Data } | undefined> {
+  for (let record = await readRecord(call, key); record; record = await readRecord(call, key)) {
+    if (record.input !== input) throw reusedId();
+    if ("data" in record) return { data: record.data as Data };
+    if (record.error) {
+      const { retryAt, ...details } = record.error.details;
+      throw new GitHubError(record.error.code, record.error.message, {
+        ...details,
+        ...(retryAt && { retryAt: new Date(retryAt) }),
+      });
+    }
+    if (Date.now() - record.startedAt > call.client.limits.timeoutMs + call.client.limits.maxWaitMs) {
+      throw new GitHubError(
+        "outcome_unknown",
+        "An earlier call with this id began to send and never recorded its outcome. Check on GitHub whether it landed.",
+      );
+    }
+    await sleep(POLL_MS, call.signal);
+  }
+  return undefined;
+}
+
+async function sendRecorded<Data>(
+  call: Call,
+  key: string,
+  record: OnceRecord,
+  sending: Sending<Data>,
+): Promise<Data> {
+  const { store, connection } = call.client;
+  // If this fails the claim still stands, so the write cannot be doubled.
+  const keep = (outcome: Partial<OnceRecord>): Promise<void> =>
+    store
+      .set(key, JSON.stringify(mapStrings({ ...record, ...outcome }, connection.redact)), { ttlMs: DAY_MS })
+      .catch(() => undefined);
+  try {
+    const data = await sending.send();
+    await keep({ data: data ?? null });
+    return data;
+  } catch (thrown) {
+    const error = toGitHubError(thrown);
+    if (sending.sentAnything())
+      await keep({ error: { code: error.code, message: error.message, details: detailsOf(error) } });
+    else await store.delete(key).catch(() => undefined);
+    throw error;
+  }
+}
+
+async function sendUnlessRecorded<Data>(
+  call: Call,
+  callId: string,
+  identity: string,
+  prepare: () => Promise<Sending<Data>>,
+): Promise<Data> {
+  const key = storeKey("once", call.client.conversationId ?? "", callId);
+  const input = await sha256(identity);
+  const earlier = await firstOutcome<Data>(call, key, input);
+  if (earlier) return earlier.data;
+
+  let sending: Sending<Data>;
+  try {
+    sending = await prepare();
+  } catch (error) {
+    // Another process may have sent this very write meanwhile, which is why the plan no longer holds.
+    const raced = call.signal?.aborted ? undefined : await firstOutcome<Data>(call, key, input);
+    if (raced) return raced.data;
+    throw error;
+  }
+
+  for (;;) {
+    const record = { input, startedAt: Date.now() };
+    if (await requireStore(() => call.client.store.claim(key, JSON.stringify(record), { ttlMs: DAY_MS }))) {
+      return sendRecorded(call, key, record, sending);
+    }
+    const raced = await firstOutcome<Data>(call, key, input);
+    if (raced) return raced.data;
+    await sleep(POLL_MS, call.signal);
+  }
+}
+
+/**
+ * Sends a write at most once for the call's id.
+ * @param prepare Plans it and gets it approved. It does not run when the outcome is already known.
+ */
+export async function sendOnce<Data>(
+  call: Call,
+  input: unknown,
+  prepare: () => Promise<Sending<Data>>,
+): Promise<Data> {
+  const { callId, client } = call;
+  if (callId === undefined) return (await prepare()).send();
+
+  const identity = stableJson([call.operation, client.connection.host.restUrl, input]);
+  const running = client.running.get(callId);
+  if (running) {
+    if (running.input !== identity) throw reusedId();
+    return untilAborted(running.outcome as Promise<Data>, call.signal);
+  }
+  const outcome = sendUnlessRecorded(call, callId, identity, prepare).finally(() =>
+    client.running.delete(callId),
+  );
+  client.running.set(callId, { input: identity, outcome });
+  return outcome;
+}

@@ -1,0 +1,112 @@
+import { z } from "zod";
+import { invalidInput, messageOf, quoted } from "../core/errors.js";
+import { DEFAULT_LIMITS, type Limits, MIN_OUTPUT_CHARS } from "../core/limits.js";
+import { parseRepo, type Repo, tidyRepo } from "../core/names.js";
+import { type Permission, parsePermission, type TypedPermission } from "../permissions/language.js";
+import type { FenceEntry, Rules } from "../permissions/policy.js";
+import { check, word } from "./problems.js";
+import type { GitHubOptions } from "./types.js";
+
+export interface Settings extends Omit<GitHubOptions, "defaultRepo" | "policy" | "limits"> {
+  defaultRepo?: Repo;
+  rules: Rules;
+  limits: Limits;
+}
+
+/** Applies a parser of ours, whose error becomes one of the problems. */
+function parsedBy<Input, Output>(
+  schema: z.ZodType<Input>,
+  parse: (value: Input) => Output,
+): z.ZodType<Output> {
+  return schema.transform((value, context) => {
+    try {
+      return parse(value);
+    } catch (error) {
+      context.addIssue(messageOf(error).replace(/^Invalid input:\s/, ""));
+      return z.NEVER;
+    }
+  });
+}
+
+function parseDefaultRepo(text: string): Repo {
+  const repo = parseRepo(tidyRepo(text));
+  if (!repo) throw invalidInput(`must be "owner/name", not ${quoted(text)}`);
+  return repo;
+}
+
+function parseFenceEntry(text: string): FenceEntry {
+  const [org = "", repo, ...rest] = tidyRepo(text).split("/");
+  if (repo === undefined || rest.length > 0) {
+    throw invalidInput(`must be "owner/name", "owner/prefix*" or "owner/*", not ${quoted(text)}`);
+  }
+  return parsePermission({ action: "gh.read", org, repo });
+}
+
+function withMethods<Value>(...names: string[]): z.ZodType<Value> {
+  return z.custom<Value>(
+    (value) => names.every((name) => typeof (value as Record<string, unknown> | null)?.[name] === "function"),
+    `must have the methods ${names.join(", ")}`,
+  );
+}
+
+function callable<Value>(): z.ZodType<Value> {
+  return z.custom<Value>((value) => typeof value === "function", "must be a function");
+}
+
+const mode = word("allow", "ask", "on-request", "deny");
+const permissions = z.array(parsedBy<Permission, TypedPermission>(z.custom<Permission>(), parsePermission));
+const count = z.int().min(1);
+/** A longer delay makes a timer fire at once. */
+const milliseconds = z.int().max(2 ** 31 - 1);
+
+const optionsSchema = z
+  .strictObject({
+    token: z.union([z.string(), callable<() => string>()], "must be a string or a function"),
+    baseUrl: z.string(),
+    fetch: callable<GitHubOptions["fetch"]>(),
+    transport: withMethods<GitHubOptions["transport"]>("fetch", "describe"),
+    defaultRepo: parsedBy(z.string(), parseDefaultRepo),
+    policy: z
+      .strictObject({
+        repos: z.array(parsedBy(z.string(), parseFenceEntry)),
+        deny: permissions,
+        allow: permissions,
+        reads: mode,
+        writes: mode,
+        maxWrites: z.int().min(0),
+        secrets: word("block", "allow"),
+      })
+      .partial(),
+    approve: callable<GitHubOptions["approve"]>(),
+    store: withMethods<GitHubOptions["store"]>("get", "set", "claim", "delete"),
+    conversationId: z.string().min(1).max(500),
+    onEvent: callable<GitHubOptions["onEvent"]>(),
+    limits: z
+      .strictObject({
+        maxPages: count,
+        maxOutputChars: z.int().min(MIN_OUTPUT_CHARS),
+        timeoutMs: milliseconds.min(1),
+        maxWaitMs: milliseconds.min(0),
+        maxFileBytes: count,
+        maxResponseBytes: count,
+      })
+      .partial(),
+  })
+  .partial();
+
+export function readOptions(options: GitHubOptions): Settings {
+  const checked = check(optionsSchema, options);
+  if (checked.problems) throw invalidInput(...checked.problems);
+  const { policy = {}, limits = {}, ...rest } = checked.value;
+  const clashing = (["token", "baseUrl", "fetch"] as const).filter((key) => rest.transport && rest[key]);
+  if (clashing.length > 0)
+    throw invalidInput(`transport: it cannot be combined with ${clashing.join(" or ")}`);
+
+  const { repos: fence, deny = [], allow = [], reads = "allow", writes = "ask", secrets = "block" } = policy;
+  const chosenLimits = Object.entries(limits).filter(([, value]) => value !== undefined);
+  return {
+    ...rest,
+    rules: { fence, deny, allow, reads, writes, secrets, maxWrites: policy.maxWrites },
+    limits: { ...DEFAULT_LIMITS, ...Object.fromEntries(chosenLimits) },
+  };
+}

@@ -1,0 +1,41 @@
+import { parsePermission, spell } from "../permissions/language.js";
+import { overlaps } from "../permissions/match.js";
+import { decide } from "../permissions/policy.js";
+import { grantLasting } from "./approval.js";
+import { denied, including, judge } from "./authorize.js";
+import { type Client, withCall } from "./call.js";
+import type { PermissionControl } from "./types.js";
+
+export function createPermissionControl(client: Client): PermissionControl {
+  return {
+    check: (permission) =>
+      withCall(client, "permissions.check", undefined, async (call) => {
+        return (await judge(call, [parsePermission(permission)])).decision;
+      }),
+
+    async list() {
+      const { lasting, once } = await client.conversation.recall();
+      return [...new Set([...client.rules.allow, ...including(lasting, once)].map(spell))];
+    },
+
+    grant: (permission) =>
+      withCall(client, "permissions.grant", undefined, async (call) => {
+        const granted = parsePermission(permission);
+        // Holding it already sets the mode aside, which leaves only the fence and `deny` to object.
+        const ruling = decide(client.rules, { lasting: [granted], once: [] }, granted, true);
+        if (ruling.decision === "deny") throw denied([ruling]);
+        await grantLasting(call, [granted]);
+        call.emit({ type: "grant", permission: spell(granted) });
+      }),
+
+    revoke: (permission) =>
+      withCall(client, "permissions.revoke", undefined, async (call) => {
+        const revoked = parsePermission(permission);
+        await client.conversation.update(({ lasting, once }) => ({
+          lasting: lasting.filter((grant) => !overlaps(grant, revoked)),
+          once: once.filter((grant) => !overlaps(grant, revoked)),
+        }));
+        call.emit({ type: "revoke", permission: spell(revoked) });
+      }),
+  };
+}

@@ -1,0 +1,56 @@
+import { z } from "zod";
+import type { Reader } from "../../core/api.js";
+import { hasCode } from "../../core/errors.js";
+import { route } from "../../core/route.js";
+import { defineRead } from "../operation.js";
+import { facts, mention } from "../shared/format.js";
+import { viewerLogin } from "../shared/viewer.js";
+import type { AccountStatus, Quota } from "./types.js";
+
+interface RawRateLimit {
+  resources: Record<string, { limit: number; remaining: number; reset: number }>;
+}
+
+const QUOTAS_USED = ["core", "graphql", "search", "code_search"];
+
+async function readQuotas(api: Reader): Promise<Record<string, Quota>> {
+  try {
+    const { resources } = await api.get<RawRateLimit>(route`/rate_limit`);
+    return Object.fromEntries(
+      Object.entries(resources)
+        .filter(([name]) => QUOTAS_USED.includes(name))
+        .map(([name, { limit, remaining, reset }]) => [
+          name,
+          { limit, remaining, resetsAt: new Date(reset * 1000).toISOString() },
+        ]),
+    );
+  } catch (error) {
+    // Enterprise Server answers 404 when its rate limits are off.
+    if (hasCode(error, "not_found")) return {};
+    throw error;
+  }
+}
+
+export const status = defineRead({
+  description: "Who is signed in, and the API quota left.",
+  input: z.strictObject({}),
+  access: [],
+  tokenScopes: "none",
+  permissions: () => [],
+  async read(_input, { api, transport }): Promise<AccountStatus> {
+    const [login, quotas, via] = await Promise.all([
+      viewerLogin(api),
+      readQuotas(api),
+      transport?.describe(),
+    ]);
+    return { login, host: api.host.webUrl, ...(via && { transport: via }), quotas };
+  },
+  render: ({ login, host, transport, quotas }) => [
+    facts(`Signed in to ${host} as ${mention(login)}`, transport && `through ${transport}`),
+    ...Object.entries(quotas).map(
+      ([name, { limit, remaining, resetsAt }]) =>
+        `${name}: ${remaining} of ${limit} left until ${resetsAt.slice(11, 16)} UTC`,
+    ),
+    Object.keys(quotas).length === 0 && "This host sets no rate limits.",
+  ],
+});

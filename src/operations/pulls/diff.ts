@@ -1,0 +1,58 @@
+import { z } from "zod";
+import { needs } from "../../permissions/needs.js";
+import { notice } from "../../render/sections.js";
+import { defineRead } from "../operation.js";
+import { continued, onPull } from "../shared/fields.js";
+import { fileDiffSection, onPaths, selectDiffs } from "../shared/file-diffs.js";
+import { plural, shortSha } from "../shared/format.js";
+import type { RawPull } from "../shared/pull.js";
+import { filesCapNotice, pullFilePages } from "../shared/pull-files.js";
+import type { FileDiff } from "../types.js";
+import type { PullDiff } from "./diff-types.js";
+
+export const diff = defineRead({
+  description:
+    "A pull request's diff. Lines read `41+added`, `40-removed` (old file's number), `42 context`.",
+  details: "Well-known lock files show as stats only, unless `paths` names them.",
+  input: z.strictObject({ ...onPull, ...onPaths, ...continued }),
+  presets: ["review"],
+  access: ["gh.read pr"],
+  tokenScopes: "Pull requests: read",
+  permissions: ({ number }, { repo }) => [needs.pr("read", repo, number)],
+  async read({ number, paths }, context): Promise<PullDiff> {
+    let pull!: RawPull;
+    const { items, ...page } = await context.take<FileDiff>({
+      reserve: 120,
+      view: (file) => [fileDiffSection(file)],
+      async *chunks(from) {
+        for await (const found of pullFilePages(context, number, from)) {
+          pull = found.pull;
+          yield {
+            items: selectDiffs(found.files, paths),
+            next: found.next,
+            // The base can change the diff too, which shows in the totals.
+            version: [
+              pull.head.sha,
+              pull.base.ref,
+              pull.changed_files,
+              pull.additions,
+              pull.deletions,
+            ].join(),
+            incomplete: filesCapNotice(pull.changed_files),
+          };
+        }
+      },
+    });
+    const { head, changed_files: changedFiles, additions, deletions } = pull;
+    return { head: head.sha, changedFiles, additions, deletions, files: items, ...page };
+  },
+  render: ({ head, changedFiles, additions, deletions, files, next, incomplete }, { paths }, page) => [
+    `head ${shortSha(head)}: ${plural(changedFiles, "file")} +${additions} -${deletions}`,
+    ...files.map(fileDiffSection),
+    paths &&
+      files.length === 0 &&
+      !next &&
+      notice(`No ${page.continued ? "further " : ""}changed file matches paths.`),
+    notice(incomplete),
+  ],
+});

@@ -1,0 +1,41 @@
+import * as account from "./account/index.js";
+import * as branches from "./branches/index.js";
+import * as ci from "./ci/index.js";
+import * as commits from "./commits/index.js";
+import * as files from "./files/index.js";
+import * as issues from "./issues/index.js";
+import type { Operation } from "./operation.js";
+import * as pulls from "./pulls/index.js";
+import * as releases from "./releases/index.js";
+import * as repos from "./repos/index.js";
+import * as reviews from "./reviews/index.js";
+import * as search from "./search/index.js";
+
+/** Each module's `index.ts` holds one line for each of its operations. */
+export const registry = {
+  issues,
+  pulls,
+  reviews,
+  repos,
+  files,
+  commits,
+  branches,
+  releases,
+  search,
+  ci,
+  account,
+};
+
+export interface Entry {
+  /** Such as `pulls.get`. */
+  name: string;
+  module: string;
+  method: string;
+  operation: Operation;
+}
+
+export const operations: readonly Entry[] = Object.entries(registry).flatMap(([module, methods]) =>
+  Object.entries<Operation>(methods)
+    .sort(([left], [right]) => (left < right ? -1 : 1))
+    .map(([method, operation]) => ({ name: `${module}.${method}`, module, method, operation })),
+);

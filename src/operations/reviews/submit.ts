@@ -1,0 +1,201 @@
+import { z } from "zod";
+import { GitHubError, hasCode, invalidInput, reword } from "../../core/errors.js";
+import { route } from "../../core/route.js";
+import { type AnchoredComment, anchorComments, type DraftComment } from "../../diff/anchors.js";
+import { needs } from "../../permissions/needs.js";
+import type { PreviewPart } from "../../render/preview.js";
+import { notice } from "../../render/sections.js";
+import { type Context, defineWrite, type SendContext } from "../operation.js";
+import { body, documented, nonBlank, onPull, optional, path, positive, sha } from "../shared/fields.js";
+import { toFileDiff } from "../shared/file-diffs.js";
+import { plural, shortSha } from "../shared/format.js";
+import { type Search, sendOrFind } from "../shared/lost-answer.js";
+import { checkHead, type RawPull, readPull } from "../shared/pull.js";
+import { pullFilePages } from "../shared/pull-files.js";
+import type { FileDiff } from "../types.js";
+import { type RawReview, toReview } from "./review.js";
+import type { SubmittedReview } from "./types.js";
+
+/** Much larger reviews trip GitHub's secondary rate limit. */
+const MAX_COMMENTS = 100;
+
+const EVENTS = {
+  COMMENT: { verb: "Comment on", state: "COMMENTED" },
+  APPROVE: { verb: "Approve", state: "APPROVED" },
+  REQUEST_CHANGES: { verb: "Request changes on", state: "CHANGES_REQUESTED" },
+};
+
+const comment = z
+  .strictObject({
+    path: documented(path, "The file, as the diff names it."),
+    line: optional(positive, "The line, or the last line of a range."),
+    startLine: optional(positive, "The first line of a range, in the same hunk."),
+    side: optional(
+      z.enum(["LEFT", "RIGHT"]),
+      "`LEFT` for a removed line, by its old number.",
+      "LEFT: removed line",
+    ),
+    quote: optional(
+      body,
+      "The text of the line, instead of its number. Given both, they must agree.",
+      "the line's text, instead of line",
+    ),
+    body: documented(nonBlank(body), "The comment, in Markdown."),
+  })
+  .refine(({ line, quote }) => line !== undefined || quote !== undefined, "needs line or quote")
+  .meta({ title: "ReviewComment", description: "An inline comment on a line of the diff." });
+
+interface Payload {
+  number: number;
+  base: string;
+  notes: string[];
+  review: { commit_id: string; event: keyof typeof EVENTS; body?: string; comments: object[] };
+}
+
+/** The pull request and its files, read only as far as the comments reach. */
+async function readDiff(
+  context: Context,
+  number: number,
+  comments: DraftComment[],
+): Promise<[RawPull, FileDiff[]]> {
+  const missing = new Set(comments.map((one) => one.path));
+  const files: FileDiff[] = [];
+  let pull: RawPull | undefined;
+  for await (const page of missing.size > 0 ? pullFilePages(context, number) : []) {
+    pull = page.pull;
+    files.push(...page.files.map(toFileDiff));
+    for (const file of page.files) missing.delete(file.filename);
+    if (missing.size === 0) break;
+  }
+  return [pull ?? (await readPull(context, number)), files];
+}
+
+function previewComment({
+  path,
+  line,
+  startLine,
+  side,
+  excerpt,
+  body,
+  note,
+}: AnchoredComment): PreviewPart[] {
+  const place = `${path}:${startLine ? `${startLine}-` : ""}${line}${side === "LEFT" ? " (old file)" : ""}`;
+  return [{ label: place, text: excerpt }, { label: "Comment", text: body }, { note }];
+}
+
+async function findReview(
+  { api, repo }: SendContext,
+  { number, review }: Payload,
+  search: Search,
+): Promise<RawReview | undefined> {
+  const alike: RawReview[] = [];
+  for await (const page of api.pages<RawReview[]>(route`/repos/${repo}/pulls/${number}/reviews`)) {
+    alike.push(
+      ...page.body.filter(
+        (raw) => raw.commit_id === review.commit_id && raw.state === EVENTS[review.event].state,
+      ),
+    );
+  }
+  return search.pick(
+    alike.filter((raw) => (raw.body ?? "").trim() === (review.body ?? "").trim()),
+    (raw) => ({ url: raw.html_url, author: raw.user?.login, createdAt: raw.submitted_at }),
+  );
+}
+
+function explainRefusal(error: unknown): never {
+  if (hasCode(error, "unprocessable") && /pending review/i.test(error.message)) {
+    throw new GitHubError(
+      "conflict",
+      "This account has an unsubmitted review on this pull request, which blocks another. It was left untouched: ask the user to submit or discard it.",
+      { status: error.status },
+    );
+  }
+  if (hasCode(error, "unprocessable") && /your own pull request/i.test(error.message)) {
+    throw reword(
+      error,
+      "This account opened the pull request, so it cannot approve it or request changes. Use event COMMENT.",
+    );
+  }
+  throw error;
+}
+
+export const submit = defineWrite({
+  description: "Post one review with inline comments on lines of the diff.",
+  details:
+    "Every comment is checked against the diff before anyone is asked, and the review is pinned to that head.",
+  input: z.strictObject({
+    ...onPull,
+    event: documented(z.enum(["COMMENT", "APPROVE", "REQUEST_CHANGES"]), "The verdict."),
+    body: optional(
+      body,
+      "The summary, in Markdown. Required unless the review approves.",
+      "required unless APPROVE",
+    ),
+    expectedHead: optional(
+      sha,
+      "The head commit that was read. A tool requires it to approve.",
+      "head SHA you read; required to APPROVE",
+    ),
+    comments: optional(z.array(comment).max(MAX_COMMENTS), `Up to ${MAX_COMMENTS} inline comments.`),
+  }),
+  presets: ["review"],
+  access: ["gh.read pr", ["gh.update pr", "gh.approve pr"]],
+  tokenScopes: "Pull requests: write",
+  check: ({ event, body }) =>
+    event && event !== "APPROVE" && !body?.trim() ? [`body: is required with ${event}`] : [],
+  requiredOfModels: ({ event }) => (event === "APPROVE" ? ["expectedHead"] : []),
+  permissions: ({ number, event }, { repo }) => [
+    needs.pr("read", repo, number),
+    needs.pr(event === "APPROVE" ? "approve" : "update", repo, number),
+  ],
+
+  async plan({ number, event, body, expectedHead, comments = [] }, context) {
+    const [pull, files] = await readDiff(context, number, comments);
+    checkHead(pull.head.sha, expectedHead);
+    const { anchored, problems } = anchorComments(files, comments);
+    if (problems.length > 0) throw invalidInput(...problems);
+
+    const payload: Payload = {
+      number,
+      base: pull.base.ref,
+      notes: anchored.flatMap(({ note }, index) => (note ? `comments[${index}]: ${note}` : [])),
+      review: {
+        commit_id: pull.head.sha,
+        event,
+        body,
+        comments: anchored.map(({ path, line, side, startLine, startSide, body }) => {
+          return { path, line, side, start_line: startLine, start_side: startSide, body };
+        }),
+      },
+    };
+    const inline = anchored.length > 0 ? `, with ${plural(anchored.length, "inline comment")}` : "";
+    return {
+      summary: `${EVENTS[event].verb} ${context.repo.fullName}#${number} at ${shortSha(pull.head.sha)}${inline}`,
+      preview: [
+        { label: "Pull request", value: pull.title },
+        { label: "Into", value: pull.base.ref },
+        { label: "Review", text: body },
+        ...anchored.flatMap(previewComment),
+      ],
+      warnings: pull.state === "open" ? [] : [`The pull request is ${pull.merged_at ? "merged" : "closed"}.`],
+      newText: [body ?? "", ...comments.map((one) => one.body)],
+      payload,
+    };
+  },
+
+  async send(payload, context): Promise<SubmittedReview> {
+    const { number, review, notes } = payload;
+    const raw = await sendOrFind(
+      context,
+      () =>
+        context.api.write<RawReview>("POST", route`/repos/${context.repo}/pulls/${number}/reviews`, review),
+      (search) => findReview(context, payload, search),
+    ).catch(explainRefusal);
+    return { ...toReview(raw), comments: review.comments.length, notes };
+  },
+
+  render: ({ state, comments, url, notes }) => [
+    `Posted the review (${state}, ${plural(comments, "inline comment")}): ${url}`,
+    ...notes.map(notice),
+  ],
+});

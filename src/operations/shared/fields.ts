@@ -1,0 +1,92 @@
+import { z } from "zod";
+import { MAX_CURSOR_LENGTH } from "../../core/cursor.js";
+import { isRefName, isRepoPath, parseRepo, shortBranch } from "../../core/names.js";
+
+/**
+ * Documents a field.
+ * @param description For people: the type's TSDoc and the reference.
+ * @param hint For models, and only where the field's name and type leave a doubt.
+ */
+export function documented<Schema extends z.ZodType>(
+  schema: Schema,
+  description: string,
+  hint?: string,
+): Schema {
+  return schema.meta({ description, hint });
+}
+
+/** A documented field that may be left out. */
+export function optional<Schema extends z.ZodType>(
+  schema: Schema,
+  description: string,
+  hint?: string,
+): z.ZodOptional<Schema> {
+  return documented(schema.optional(), description, hint);
+}
+
+/** Text that GitHub caps. It counts characters, where `length` counts an emoji twice. */
+export function text(maxCharacters: number): z.ZodString {
+  const fits = (value: string): boolean =>
+    value.length <= maxCharacters ||
+    (value.length <= maxCharacters * 2 && [...value].length <= maxCharacters);
+  return z
+    .string()
+    .refine(fits, `is over the limit of ${maxCharacters} characters; shorten it, as nothing is cut`);
+}
+
+export function nonBlank(schema: z.ZodString): z.ZodString {
+  return schema.regex(/\S/, "must not be empty");
+}
+
+export const MAX_BODY_CHARACTERS = 65_536;
+
+// The kinds of value, each yet to be documented by the operation that uses it.
+
+export const positive = z.int().min(1);
+/** GraphQL's Int holds no more. */
+export const itemNumber = positive.max(2 ** 31 - 1);
+export const body = text(MAX_BODY_CHARACTERS);
+export const title = nonBlank(text(256));
+export const sha = z.string().regex(/^[0-9a-f]{7,40}$/i, "must be a commit SHA of 7 to 40 hex digits");
+/** A branch, a tag or a commit, to be read. */
+export const ref = z.string().refine(isRefName, "must be a branch, a tag or a commit SHA");
+/** To be passed through `shortBranch`. A second `refs/` could name another branch than the one authorized. */
+export const branch = z
+  .string()
+  .refine(
+    (name) => isRefName(shortBranch(name)) && !/^refs\/|^HEAD$|^[0-9a-f]{40}$/i.test(shortBranch(name)),
+    {
+      error: "is not a valid branch name",
+    },
+  );
+export const path = z
+  .string()
+  .max(4096)
+  .refine(isRepoPath, 'must be a path from the repository\'s root, with no empty, "." or ".." segment');
+export const timestamp = z.union([z.iso.datetime({ offset: true }), z.iso.date()], {
+  error: "must be a date such as 2026-01-31, or a time such as 2026-01-31T09:00:00Z",
+});
+
+// Whole fields, to be spread into an input.
+
+export const inRepo = {
+  repo: optional(
+    z.string().refine((name) => parseRepo(name) !== undefined, 'must be "owner/name"'),
+    "The repository, as `owner/name`. Default: the client's `defaultRepo`.",
+    "owner/name",
+  ),
+};
+
+export const onPull = { ...inRepo, number: documented(itemNumber, "The pull request's number.") };
+
+export const continued = {
+  cursor: optional(
+    z.string().min(1).max(MAX_CURSOR_LENGTH),
+    "The `next` of an earlier call with the same input.",
+  ),
+};
+
+export const paged = {
+  limit: optional(positive.max(1000), "The most items to return, up to 1,000. Default 30."),
+  ...continued,
+};

@@ -1,0 +1,80 @@
+import { z } from "zod";
+import { numberPatch } from "../../diff/numbered.js";
+import { literal } from "../../render/markdown.js";
+import type { Section } from "../../render/sections.js";
+import type { ChangedFile, FileDiff, FileStatus } from "../types.js";
+import { optional, path } from "./fields.js";
+
+/** An entry of `files` in a pull request, a commit or a comparison. */
+export interface RawFile {
+  filename: string;
+  previous_filename?: string;
+  status: FileStatus;
+  additions: number;
+  deletions: number;
+  patch?: string;
+  contents_url?: string;
+}
+
+const LOCK_FILES = new Set([
+  ...["package-lock.json", "npm-shrinkwrap.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock", "deno.lock"],
+  ...["poetry.lock", "Pipfile.lock", "uv.lock", "pdm.lock", "Cargo.lock", "go.sum", "Gemfile.lock"],
+  ...["composer.lock", "mix.lock", "pubspec.lock", "Podfile.lock", "Package.resolved", "flake.lock"],
+  ...["packages.lock.json", "gradle.lockfile"],
+]);
+
+export const onPaths = {
+  paths: optional(
+    z.array(path).min(1).max(300),
+    "Only these files, and what is under these folders. Naming a lock file shows its patch.",
+    "files or folders",
+  ),
+};
+
+export function toFileDiff(raw: RawFile): FileDiff {
+  const { filename, previous_filename: previousPath, status, additions, deletions, patch } = raw;
+  return {
+    path: filename,
+    ...(previousPath && { previousPath }),
+    status,
+    additions,
+    deletions,
+    ...(patch ? { patch } : { omitted: additions + deletions > 0 ? "too-large" : "no-text" }),
+  };
+}
+
+export function isUnder(file: RawFile, wanted: string): boolean {
+  return [file.filename, file.previous_filename].some((name) => `${name ?? ""}/`.startsWith(`${wanted}/`));
+}
+
+/** The files that `paths` selects, with the patches of lock files left out unless it names them. */
+export function selectDiffs(files: readonly RawFile[], paths: readonly string[] | undefined): FileDiff[] {
+  return files
+    .filter((file) => paths?.some((wanted) => isUnder(file, wanted)) ?? true)
+    .map(toFileDiff)
+    .map((file) => {
+      const { patch, ...stats } = file;
+      const isLockFile = LOCK_FILES.has(file.path.slice(file.path.lastIndexOf("/") + 1));
+      return patch && isLockFile && !paths?.includes(file.path) ? { ...stats, omitted: "lock-file" } : file;
+    });
+}
+
+export function changeStats({ status, additions, deletions }: ChangedFile): string {
+  return `${status === "modified" ? "" : `${status} `}+${additions} -${deletions}`;
+}
+
+const OMISSIONS: Record<NonNullable<FileDiff["omitted"]>, string> = {
+  "lock-file": "lock file: name it in paths to see the patch",
+  "too-large": "patch unavailable, too large for GitHub: read the file",
+  "no-text": "no text diff: binary, empty, or only name or mode changed",
+};
+
+export function fileDiffHead(file: FileDiff): string {
+  const from = file.previousPath ? ` (was ${literal(file.previousPath)})` : "";
+  const omission = file.omitted ? ` [${OMISSIONS[file.omitted]}]` : "";
+  return `## ${literal(file.path)}${from} ${changeStats(file)}${omission}`;
+}
+
+export function fileDiffSection(file: FileDiff): Section {
+  return { head: fileDiffHead(file), body: file.patch ? numberPatch(file.patch) : "", kind: "code" };
+}

@@ -1,0 +1,34 @@
+import { inline } from "../../render/markdown.js";
+import type { Section } from "../../render/sections.js";
+import type { Comment } from "../types.js";
+
+/** Ten digits stay unambiguous in very large repositories, where seven do not. */
+export function shortSha(sha: string): string {
+  return sha.slice(0, 10);
+}
+
+export function day(timestamp: string | null | undefined): string {
+  return timestamp?.slice(0, 10) ?? "";
+}
+
+export function mention(login: string | null): string {
+  return `@${inline(login ?? "ghost")}`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Short facts on one line, leaving out those that do not apply. */
+export function facts(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join("; ");
+}
+
+/** `label: a, b`, or nothing for an empty list. */
+export function listed(label: string, names: readonly string[]): string | undefined {
+  return names.length > 0 ? `${label}: ${names.map(inline).join(", ")}` : undefined;
+}
+
+export function commentSection(comment: Comment): Section {
+  return { head: `${mention(comment.author)} ${day(comment.createdAt)}:`, body: comment.body, kind: "prose" };
+}

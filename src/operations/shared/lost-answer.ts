@@ -1,0 +1,71 @@
+import { GitHubError, hasCode } from "../../core/errors.js";
+import { sameName } from "../../core/names.js";
+import { sleep } from "../../core/wait.js";
+import type { SendContext } from "../operation.js";
+import { viewerLogin } from "./viewer.js";
+
+/** GitHub's lists can lag behind a write, so one look proves nothing. */
+const PAUSES_BEFORE_LOOKING_MS = [0, 1000];
+
+export interface Created {
+  url: string;
+  author: string | null | undefined;
+  createdAt: string | null | undefined;
+}
+
+export interface Search {
+  /** When the write was sent, by GitHub's clock, in ISO 8601. */
+  since: string;
+  /** The first candidate that this account made since then, and that no earlier write accounts for. */
+  pick<Item>(candidates: readonly Item[], describe: (item: Item) => Created): Promise<Item | undefined>;
+}
+
+function searchSince(context: SendContext, sentAt: number): Search {
+  // GitHub's timestamps have no milliseconds.
+  const earliest = Math.floor(sentAt / 1000) * 1000;
+  return {
+    since: new Date(earliest).toISOString().replace(".000", ""),
+    async pick(candidates, describe) {
+      const recent = candidates.filter((candidate) => {
+        const { url, createdAt } = describe(candidate);
+        return Date.parse(createdAt ?? "") >= earliest && !context.wasReported(url);
+      });
+      if (recent.length === 0) return undefined;
+      const login = await viewerLogin(context.api);
+      return recent.find((candidate) => sameName(describe(candidate).author ?? "", login));
+    },
+  };
+}
+
+/**
+ * Sends a write, and if its answer is lost looks for its effect instead of sending it again.
+ * @param find Gives the effect, or undefined if it is surely absent. It throws if it cannot tell.
+ */
+export async function sendOrFind<Result>(
+  context: SendContext,
+  send: () => Promise<Result>,
+  find: (search: Search) => Promise<Result | undefined>,
+): Promise<Result> {
+  const sentAt = context.api.now();
+  try {
+    return await send();
+  } catch (error) {
+    if (!hasCode(error, "outcome_unknown")) throw error;
+    try {
+      for (const pause of PAUSES_BEFORE_LOOKING_MS) {
+        await sleep(pause, context.signal);
+        const found = await find(searchSince(context, sentAt));
+        if (found !== undefined) return found;
+      }
+    } catch {
+      throw error;
+    }
+    // After a timeout GitHub may still be at work on it, so absence settles nothing.
+    if (error.lostTo !== "network" && error.lostTo !== "bad_response") throw error;
+    throw new GitHubError(
+      error.lostTo,
+      "GitHub's answer was lost, and two later looks found no trace of this write. It can be sent again.",
+      { status: error.status },
+    );
+  }
+}

@@ -1,0 +1,50 @@
+import type { Reader } from "../../core/api.js";
+import { GitHubError } from "../../core/errors.js";
+import type { Repo } from "../../core/names.js";
+import { route } from "../../core/route.js";
+import { shortSha } from "./format.js";
+
+export interface RawUser {
+  login: string;
+}
+
+export interface RawPullEnd {
+  ref: string;
+  sha: string;
+  /** Null once a fork is deleted. */
+  repo: { full_name: string; private: boolean; default_branch: string } | null;
+}
+
+/** What we use of REST's pull request. */
+export interface RawPull {
+  number: number;
+  node_id: string;
+  html_url: string;
+  title: string;
+  body: string | null;
+  state: "open" | "closed";
+  draft?: boolean;
+  user: RawUser | null;
+  head: RawPullEnd;
+  base: RawPullEnd;
+  created_at: string;
+  updated_at: string;
+  merged_at: string | null;
+  additions: number;
+  deletions: number;
+  changed_files: number;
+}
+
+export function readPull({ api, repo }: { api: Reader; repo: Repo }, number: number): Promise<RawPull> {
+  return api.get<RawPull>(route`/repos/${repo}/pulls/${number}`);
+}
+
+/** Fails unless `head` is the commit that the caller read. `expected` may be a short SHA. */
+export function checkHead(head: string, expected: string | undefined): void {
+  if (expected !== undefined && !head.startsWith(expected.toLowerCase())) {
+    throw new GitHubError(
+      "stale",
+      `The head is now ${shortSha(head)}, not ${expected}, so nothing was sent. Read what changed before you try again.`,
+    );
+  }
+}

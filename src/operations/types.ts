@@ -1,0 +1,38 @@
+/** A set of tools that can finish one kind of job. */
+export type JobPreset = "review" | "triage" | "ci" | "author" | "release";
+
+/** A comment in a conversation or a review thread. */
+export interface Comment {
+  id: number;
+  /** The login, or null for a deleted account. */
+  author: string | null;
+  body: string;
+  createdAt: string;
+  url: string;
+}
+
+/** How a file changed. */
+export type FileStatus = "added" | "removed" | "modified" | "renamed" | "copied" | "changed" | "unchanged";
+
+/** A changed file and the size of its change. */
+export interface ChangedFile {
+  path: string;
+  status: FileStatus;
+  additions: number;
+  deletions: number;
+}
+
+/** A changed file with its patch. */
+export interface FileDiff extends ChangedFile {
+  /** The old path of a renamed or copied file. */
+  previousPath?: string;
+  /** The unified diff, from its first `@@`. Absent when `omitted` says why. */
+  patch?: string;
+  /**
+   * Why there is no patch.
+   * - `lock-file`: a well-known lock file that `paths` did not name.
+   * - `too-large`: lines changed, but GitHub sent no patch.
+   * - `no-text`: a binary or empty file, or a change of name or mode alone.
+   */
+  omitted?: "lock-file" | "too-large" | "no-text";
+}
