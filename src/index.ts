@@ -1,0 +1,22 @@
+export type * from "./client/api.generated.js";
+export { createGitHub, type GitHub } from "./client/create-github.js";
+export { iterate } from "./client/iterate.js";
+export type * from "./client/types.js";
+export type { Transport } from "./core/api.js";
+export { type Destination, type ErrorCode, type ErrorDetails, GitHubError } from "./core/errors.js";
+export type * from "./core/events.js";
+export type { Limits } from "./core/limits.js";
+export { type MemoryStoreOptions, memoryStore } from "./core/memory-store.js";
+export type { Page } from "./core/sequence.js";
+export type { Store, StoreEntryOptions } from "./core/store.js";
+export {
+  type Action,
+  formatPermission,
+  type Permission,
+  parsePermission,
+  type TypedPermission,
+} from "./permissions/language.js";
+export type { Policy } from "./permissions/policy.js";
+export { createTools } from "./tools/create-tools.js";
+export { createPermissionTool } from "./tools/permission-tool.js";
+export type * from "./tools/types.js";

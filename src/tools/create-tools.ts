@@ -1,0 +1,96 @@
+import { z } from "zod";
+import type { Client } from "../client/call.js";
+import { clientOf, type GitHub } from "../client/create-github.js";
+import { check, word } from "../client/problems.js";
+import { usesDefaultRepo } from "../client/validate.js";
+import { invalidInput, quoted } from "../core/errors.js";
+import { type Entry, operations } from "../operations/registry.js";
+import { couldPermit } from "../permissions/policy.js";
+import { defineTool } from "./define-tool.js";
+import { createPermissionTool, PERMISSION_TOOL } from "./permission-tool.js";
+import { planOperation, runOperation } from "./run-operation.js";
+import { toolSchema } from "./schema.js";
+import type { Preset, Tool, ToolOptions } from "./types.js";
+
+export function toolName({ module, method }: Entry): string {
+  return `github_${module}_${method.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`)}`;
+}
+
+function isNamed(entry: Entry, name: string): boolean {
+  return name === entry.name || name === toolName(entry);
+}
+
+function isInPreset({ operation }: Entry, preset: Preset): boolean {
+  if (preset === "all" || preset === "read") return preset === "all" || operation.kind === "read";
+  return operation.presets?.includes(preset) ?? false;
+}
+
+function couldRun({ rules, conversation }: Client, { operation }: Entry): boolean {
+  const grants = conversation.latest();
+  return operation.access.every((choices) =>
+    [choices].flat().some((access) => couldPermit(rules, grants, access)),
+  );
+}
+
+const names = z.array(
+  z
+    .string()
+    .trim()
+    .refine((name) => name === PERMISSION_TOOL || operations.some((entry) => isNamed(entry, name)), {
+      error: ({ input }) => `there is no tool or operation ${quoted(String(input))}`,
+    }),
+);
+
+const optionsSchema = z
+  .strictObject({
+    preset: z.preprocess(
+      (presets) => [presets].flat(),
+      z.array(word("review", "triage", "ci", "author", "release", "read", "all")),
+    ),
+    include: names,
+    exclude: names,
+    dryRun: z.boolean(),
+  })
+  .partial();
+
+function operationTool(client: Client, entry: Entry, dryRun: boolean): Tool {
+  const { operation } = entry;
+  const needsRepo = usesDefaultRepo(operation) && !client.defaultRepo;
+  const settings = { entry, dryRun, budget: client.limits.maxOutputChars, modelRules: true };
+  const writes = operation.kind === "write" && !dryRun;
+  return defineTool(client, {
+    name: toolName(entry),
+    description: operation.description,
+    inputSchema: toolSchema(operation.input, [
+      ...(needsRepo ? ["repo"] : []),
+      ...(operation.requiredOfModels?.({}) ?? []),
+    ]),
+    readOnly: !writes,
+    destructive: writes && operation.destructive === true,
+    budget: settings.budget,
+    run: (repaired, options) => runOperation(client, { ...repaired, ...settings }, options),
+    plan: (repaired, options) => planOperation(client, { ...repaired, ...settings }, options),
+  });
+}
+
+/**
+ * One tool for each chosen operation. A tool that the policy could never permit is left out, and
+ * `ask_custom_permission` is added when a mode is `"on-request"`.
+ */
+export function createTools(github: GitHub, options: ToolOptions = {}): Tool[] {
+  const client = clientOf(github);
+  const checked = check(optionsSchema, options);
+  if (checked.problems) throw invalidInput(...checked.problems);
+  const { include, exclude = [], dryRun = false, preset = include ? [] : ["all" as const] } = checked.value;
+
+  const tools = operations
+    .filter(
+      (entry) =>
+        preset.some((one) => isInPreset(entry, one)) || include?.some((name) => isNamed(entry, name)),
+    )
+    .filter((entry) => !exclude.some((name) => isNamed(entry, name)) && couldRun(client, entry))
+    .map((entry) => operationTool(client, entry, dryRun));
+  const asks =
+    [client.rules.reads, client.rules.writes].includes("on-request") || include?.includes(PERMISSION_TOOL);
+  return asks && !exclude.includes(PERMISSION_TOOL) ? [...tools, createPermissionTool(github)] : tools;
+}

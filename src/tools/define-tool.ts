@@ -1,0 +1,47 @@
+import { type Client, toGitHubError } from "../client/call.js";
+import type { CallOptions, Plan } from "../client/types.js";
+import { showInvisible } from "../render/invisible.js";
+import { type Repaired, repairInput } from "./repair.js";
+import type { Tool, ToolResult } from "./types.js";
+
+export interface Answer {
+  output: string;
+  data: unknown;
+}
+
+export interface ToolDefinition extends Omit<Tool, "call" | "plan"> {
+  /** The most characters of output. */
+  budget: number;
+  run(repaired: Repaired, options: CallOptions | undefined): Promise<Answer>;
+  plan(repaired: Repaired, options: CallOptions | undefined): Promise<Plan>;
+}
+
+const CUT = "\n[cut to fit the output limit]";
+
+/** For text that no cursor can reach: an error, or what a write says. The host still has it whole. */
+function shorten(text: string, budget: number): string {
+  return (text.length <= budget ? text : text.slice(0, budget - CUT.length) + CUT).toWellFormed();
+}
+
+/** Gives a tool what all tools promise: input repair, no throw, no token, and output within the budget. */
+export function defineTool(client: Client, { budget, run, plan, ...described }: ToolDefinition): Tool {
+  const { host, redact } = client.connection;
+  return {
+    ...described,
+    async call(input, options): Promise<ToolResult> {
+      try {
+        const { output, data } = await run(repairInput(described.inputSchema, input, host), options);
+        return { success: true, output: shorten(redact(output), budget), data };
+      } catch (thrown) {
+        const error = toGitHubError(thrown);
+        return { success: false, output: shorten(redact(describeError(error)), budget), error };
+      }
+    },
+    plan: async (input, options) => plan(repairInput(described.inputSchema, input, host), options),
+  };
+}
+
+function describeError({ code, message }: { code: string; message: string }): string {
+  // A message can quote GitHub or a file, and so can hold what others hid there.
+  return `Error (${code}): ${showInvisible(message)}`;
+}

@@ -1,0 +1,51 @@
+import { z } from "zod";
+import { withCall } from "../client/call.js";
+import { clientOf, type GitHub } from "../client/create-github.js";
+import {
+  type PermissionGrant,
+  type PermissionRequest,
+  planPermissionRequest,
+  requestPermission,
+} from "../client/permission-request.js";
+import { check } from "../client/problems.js";
+import { invalidInput } from "../core/errors.js";
+import { nonBlank, text } from "../operations/shared/fields.js";
+import { defineTool } from "./define-tool.js";
+import type { Repaired } from "./repair.js";
+import { toolSchema } from "./schema.js";
+import type { Tool } from "./types.js";
+
+export const PERMISSION_TOOL = "ask_custom_permission";
+
+const OUTCOMES: Record<PermissionGrant["outcome"], string> = {
+  held: "You already hold",
+  "allowed-once": "Granted for one call:",
+  "allowed-always": "Granted:",
+};
+
+/** The tool `ask_custom_permission`, with which an agent asks a person for a permission that a call lacked. */
+export function createPermissionTool(github: GitHub): Tool {
+  const client = clientOf(github);
+  const schema = z.strictObject({ permission: z.string(), reason: nonBlank(text(2000)) });
+  const read = ({ input, problems }: Repaired): PermissionRequest => {
+    const checked = check(schema, input);
+    if (checked.problems || problems.length > 0) throw invalidInput(...problems, ...(checked.problems ?? []));
+    return checked.value;
+  };
+  return defineTool(client, {
+    name: PERMISSION_TOOL,
+    description:
+      "Ask the user for a permission, only after a call failed for lack of it. Pass the exact permission from the error, then repeat that call.",
+    inputSchema: toolSchema(schema),
+    readOnly: false,
+    destructive: false,
+    budget: client.limits.maxOutputChars,
+    run: (repaired, options) =>
+      withCall(client, PERMISSION_TOOL, options, async (call) => {
+        const data = await requestPermission(call, read(repaired));
+        return { output: `${OUTCOMES[data.outcome]} ${data.permission}. Repeat the call.`, data };
+      }),
+    plan: (repaired, options) =>
+      withCall(client, PERMISSION_TOOL, options, (call) => planPermissionRequest(call, read(repaired))),
+  });
+}

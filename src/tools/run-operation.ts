@@ -1,0 +1,78 @@
+import { type Client, withCall } from "../client/call.js";
+import { planRead, runRead } from "../client/read.js";
+import type { CallOptions, Plan } from "../client/types.js";
+import { validate } from "../client/validate.js";
+import { planWrite, runWrite } from "../client/write.js";
+import type { Entry } from "../operations/registry.js";
+import { printPage } from "../render/clip.js";
+import { type Displayed, display, print, type View } from "../render/sections.js";
+import type { Answer } from "./define-tool.js";
+import type { Repaired } from "./repair.js";
+
+/** One operation, as a tool calls it. */
+export interface OperationCall extends Repaired {
+  entry: Entry;
+  /** The most characters of output. */
+  budget: number;
+  dryRun?: boolean;
+  /** Applies the operation's `requiredOfModels`. */
+  modelRules?: boolean;
+}
+
+/** The token goes before the text is cut, since a cut could split it past recognition. */
+export function displayFor({ connection: { redact } }: Client, view: View): Displayed[] {
+  return display(view).map((section) => ({
+    ...section,
+    head: redact(section.head),
+    body: redact(section.body),
+  }));
+}
+
+function describeDryRun({ decision, warnings, preview }: Plan): string {
+  const lines = warnings.map((warning) => `Warning: ${warning}`);
+  return [`Dry run: nothing was sent. The policy's decision: ${decision}.`, ...lines, preview].join("\n");
+}
+
+export function runOperation(
+  client: Client,
+  tool: OperationCall,
+  options: CallOptions | undefined,
+): Promise<Answer> {
+  const { name, operation } = tool.entry;
+  return withCall(client, name, options, async (call) => {
+    const input = validate(operation, tool.input, client.defaultRepo, tool);
+    if (operation.kind === "read") {
+      const { data, position, cursorAt, input: answered } = await runRead(call, operation, input, tool);
+      const continued = position.piece.from !== undefined || position.piece.index > 0;
+      const moved = answered.repo !== input.repo && `[note] This has moved to ${answered.repo}.`;
+      const sections = displayFor(client, [moved, ...operation.render(data, answered, { continued })]);
+      const { next } = data as { next?: string };
+      return {
+        output: await printPage(sections, tool.budget, { start: position.text, next, cursorAt }),
+        data,
+      };
+    }
+    const write = { call, operation, input, forModel: true };
+    if (tool.dryRun) {
+      const plan = await planWrite(write, true);
+      return { output: describeDryRun(plan), data: plan };
+    }
+    const data = await runWrite(write);
+    return { output: displayFor(client, operation.render(data)).map(print).join("\n"), data };
+  });
+}
+
+export function planOperation(
+  client: Client,
+  tool: OperationCall,
+  options: CallOptions | undefined,
+): Promise<Plan> {
+  const { name, operation } = tool.entry;
+  return withCall(client, name, options, async (call) => {
+    const input = validate(operation, tool.input, client.defaultRepo, tool);
+    if (operation.kind === "read") return planRead(call, operation, input);
+    const plan = await planWrite({ call, operation, input, forModel: true });
+    // A dry run asks nobody, so a framework must not pause for it.
+    return tool.dryRun ? { ...plan, decision: "allow" } : plan;
+  });
+}

@@ -1,0 +1,54 @@
+import type { CallOptions, Plan } from "../client/types.js";
+import type { GitHubError } from "../core/errors.js";
+import type { JobPreset } from "../operations/types.js";
+
+/** The part of JSON Schema that tools use. */
+export type JsonSchema = {
+  type?: "object" | "array" | "string" | "integer" | "number" | "boolean";
+  description?: string;
+  enum?: string[];
+  properties?: Record<string, JsonSchema>;
+  required?: string[];
+  items?: JsonSchema;
+  additionalProperties?: JsonSchema | boolean;
+};
+
+/** A tool's parameters: one flat object. */
+export type ObjectSchema = JsonSchema & { type: "object"; properties: Record<string, JsonSchema> };
+
+/** The outcome of a tool call. Only `output` is for the model; `data` is exact and unfiltered, for the host. */
+export type ToolResult =
+  { success: true; output: string; data: unknown } | { success: false; output: string; error: GitHubError };
+
+/** A tool in a shape that belongs to no framework. The adapters turn it into theirs. */
+export interface Tool {
+  /** Such as `github_pulls_get`. */
+  name: string;
+  /** What the model is told. */
+  description: string;
+  /** Its parameters. */
+  inputSchema: ObjectSchema;
+  /** It changes nothing on GitHub. */
+  readOnly: boolean;
+  /** It can overwrite or remove something. */
+  destructive: boolean;
+  /** Repairs loose input, runs the call and gives bounded text. It never throws. */
+  call(input: unknown, options?: CallOptions): Promise<ToolResult>;
+  /** Would the call ask, and with what preview? It throws `GitHubError` where no plan can be made. */
+  plan(input: unknown, options?: CallOptions): Promise<Plan>;
+}
+
+/** A set of tools: one for a kind of job, every read, or everything. */
+export type Preset = JobPreset | "read" | "all";
+
+/** The options of `createTools`. */
+export interface ToolOptions {
+  /** The tools to start from. Default `"all"`, or none when `include` is given. */
+  preset?: Preset | readonly Preset[];
+  /** More tools, each as `github_pulls_get` or `pulls.get`. */
+  include?: readonly string[];
+  /** Tools to leave out, named in the same way. */
+  exclude?: readonly string[];
+  /** Every write returns its preview and sends nothing. */
+  dryRun?: boolean;
+}
