@@ -1,0 +1,109 @@
+import type { Reader, ReadOptions } from "../../core/api.js";
+import { hasCode } from "../../core/errors.js";
+import { DEFAULT_LIMITS, type Limits } from "../../core/limits.js";
+import { isFullSha, type Repo } from "../../core/names.js";
+import { type Route, route, segments } from "../../core/route.js";
+import type { Check, ChecksVerdict } from "./check-types.js";
+import { type Finding, fromCheckRun, fromStatus, reconcile } from "./findings.js";
+import type { RawCheckRun, RawRun, RawStatus } from "./raw.js";
+import { verdictOf } from "./verdict.js";
+
+export interface Source {
+  api: Reader;
+  repo: Repo;
+  limits?: Pick<Limits, "maxPages">;
+}
+
+export interface Survey {
+  /** The commit, unless the token can read nothing that names it. */
+  sha: string | null;
+  findings: Finding[];
+  incomplete?: string;
+}
+
+/** The pages of a list, up to the page limit. */
+export async function readPages<Body>(
+  { api, limits = DEFAULT_LIMITS }: Source,
+  path: Route,
+  options?: ReadOptions,
+): Promise<{ bodies: Body[]; isCut: boolean }> {
+  const bodies: Body[] = [];
+  for await (const { body, next } of api.pages<Body>(path, options)) {
+    if (bodies.push(body) >= limits.maxPages && next) return { bodies, isCut: true };
+  }
+  return { bodies, isCut: false };
+}
+
+function unlessForbidden(error: unknown): undefined {
+  if (!hasCode(error, "forbidden") || !/not accessible/i.test(error.message)) throw error;
+}
+
+/** Reads a commit's check runs, statuses and workflow runs, as far as the token may. */
+export async function surveyChecks(source: Source, ref: string): Promise<Survey> {
+  const { repo } = source;
+  const runsOf = (
+    sha: string,
+  ): Promise<{ bodies: { workflow_runs: RawRun[] }[]; isCut: boolean } | undefined> =>
+    readPages<{ workflow_runs: RawRun[] }>(source, route`/repos/${repo}/actions/runs`, {
+      query: { head_sha: sha, exclude_pull_requests: true },
+      // An Enterprise Server without Actions answers 404.
+    }).catch((error) => (hasCode(error, "not_found") ? undefined : unlessForbidden(error)));
+  const given = isFullSha(ref) ? ref.toLowerCase() : undefined;
+  const [checks, statuses, earlyRuns] = await Promise.all([
+    readPages<{ check_runs: RawCheckRun[] }>(
+      source,
+      route`/repos/${repo}/commits/${segments(ref)}/check-runs`,
+    ).catch(unlessForbidden),
+    readPages<{ sha: string; statuses: RawStatus[] }>(
+      source,
+      route`/repos/${repo}/commits/${segments(ref)}/status`,
+    ).catch(unlessForbidden),
+    given ? runsOf(given) : undefined,
+  ]);
+  const checkRuns = checks?.bodies.flatMap((body) => body.check_runs) ?? [];
+  const shas = [...(statuses?.bodies.map((body) => body.sha) ?? []), ...checkRuns.map((raw) => raw.head_sha)];
+  const sha = given ?? shas[0];
+  // The branch moved between two answers, which are then of different commits.
+  if (!given && sha && isFullSha(sha) && shas.some((other) => other !== sha))
+    return surveyChecks(source, sha);
+  const runs = given || !sha ? earlyRuns : await runsOf(sha);
+
+  const gaps = [
+    !checks &&
+      `The token cannot read check runs${runs ? "; workflow runs stand in for those of Actions" : ""}.`,
+    !statuses && "The token cannot read commit statuses.",
+    [checks, statuses, runs].some((list) => list?.isCut) &&
+      "There are more checks than the page limit allows.",
+  ].filter(Boolean);
+  return {
+    sha: sha ?? null,
+    findings: reconcile(
+      [
+        ...checkRuns.sort((left, right) => left.id - right.id).map(fromCheckRun),
+        ...(statuses?.bodies.flatMap((body) => body.statuses.map(fromStatus)) ?? []),
+      ],
+      runs?.bodies.flatMap((body) => body.workflow_runs) ?? [],
+    ),
+    ...(gaps.length > 0 && { incomplete: gaps.join(" ") }),
+  };
+}
+
+export function verdictOn({ findings, incomplete }: Survey): ChecksVerdict {
+  return verdictOf(
+    findings.map(({ state }) => state),
+    incomplete !== undefined,
+  );
+}
+
+/** One verdict over a commit's check runs and statuses. What the token cannot read never counts as passing. */
+export async function readChecks(
+  source: Source,
+  ref: string,
+): Promise<{ sha: string | null; verdict: ChecksVerdict; checks: Check[]; incomplete?: string }> {
+  const survey = await surveyChecks(source, ref);
+  const { findings, ...rest } = survey;
+  const checks = findings.map(({ name, state, result, summary, url, job }) => {
+    return { name, state, result, summary, url, ...(job && { job }) };
+  });
+  return { ...rest, verdict: verdictOn(survey), checks };
+}
