@@ -2,12 +2,14 @@
 import type { Page } from "../core/sequence.js";
 import type { AccountStatus } from "../operations/account/types.js";
 import type { PullDiff } from "../operations/pulls/diff-types.js";
-import type { Review, SubmittedReview } from "../operations/reviews/types.js";
+import type { PullRequest } from "../operations/pulls/get-types.js";
+import type { Review, ReviewThread, SubmittedReview, ThreadReply, ThreadState } from "../operations/reviews/types.js";
 import type { CallOptions, Plan } from "./types.js";
 
 export type * from "../operations/account/types.js";
 export type * from "../operations/ci/check-types.js";
 export type * from "../operations/pulls/diff-types.js";
+export type * from "../operations/pulls/get-types.js";
 export type * from "../operations/reviews/types.js";
 export type * from "../operations/types.js";
 
@@ -50,14 +52,22 @@ export type IssuesModule = Record<string, never>;
 export interface PullsModule {
   /** A pull request's diff. Lines read `41+added`, `40-removed` (old file's number), `42 context`. Well-known lock files show as stats only, unless `paths` names them. */
   diff(input: PullsDiffInput, options?: CallOptions): Promise<PullDiff>;
+  /** Read a pull request: description, head SHA, mergeability and sections. An ordinary pull request takes one request. A huge one continues through `next`. */
+  get(input: PullsGetInput, options?: CallOptions): Promise<PullRequest>;
 }
 
 /** `github.reviews` */
 export interface ReviewsModule {
   /** List a pull request's reviews, oldest first. */
   list(input: ReviewsListInput, options?: CallOptions): Promise<Page<Review>>;
+  /** Reply in a review thread. */
+  reply(input: ReviewsReplyInput, options?: CallOptions): Promise<ThreadReply>;
+  /** Resolve a review thread, or reopen it. */
+  resolve(input: ReviewsResolveInput, options?: CallOptions): Promise<ThreadState>;
   /** Post one review with inline comments on lines of the diff. Every comment is checked against the diff before anyone is asked, and the review is pinned to that head. */
   submit(input: ReviewsSubmitInput, options?: CallOptions): Promise<SubmittedReview>;
+  /** List a pull request's review threads. */
+  threads(input: ReviewsThreadsInput, options?: CallOptions): Promise<Page<ReviewThread>>;
 }
 
 /** `github.repos` */
@@ -89,6 +99,10 @@ export interface AccountModule {
 
 /** `github.plan.reviews` */
 export interface ReviewsPlans {
+  /** Reply in a review thread. */
+  reply(input: ReviewsReplyInput, options?: CallOptions): Promise<Plan>;
+  /** Resolve a review thread, or reopen it. */
+  resolve(input: ReviewsResolveInput, options?: CallOptions): Promise<Plan>;
   /** Post one review with inline comments on lines of the diff. Every comment is checked against the diff before anyone is asked, and the review is pinned to that head. */
   submit(input: ReviewsSubmitInput, options?: CallOptions): Promise<Plan>;
 }
@@ -105,6 +119,18 @@ export interface PullsDiffInput {
   cursor?: string;
 }
 
+/** The input of `pulls.get`. */
+export interface PullsGetInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** The pull request's number. */
+  number: number;
+  /** The sections to read. Default: all. */
+  include?: readonly ("files" | "comments" | "threads" | "reviews" | "commits" | "checks")[];
+  /** The `next` of an earlier call with the same input. */
+  cursor?: string;
+}
+
 /** The input of `reviews.list`. */
 export interface ReviewsListInput {
   /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
@@ -115,6 +141,32 @@ export interface ReviewsListInput {
   limit?: number;
   /** The `next` of an earlier call with the same input. */
   cursor?: string;
+}
+
+/** The input of `reviews.reply`. */
+export interface ReviewsReplyInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** The pull request's number. */
+  number: number;
+  /** The thread's `id`, from `reviews.threads` or `pulls.get`. */
+  thread: string;
+  /** The reply, in Markdown. */
+  body: string;
+  /** Also resolve the thread. */
+  resolve?: boolean;
+}
+
+/** The input of `reviews.resolve`. */
+export interface ReviewsResolveInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** The pull request's number. */
+  number: number;
+  /** The thread's `id`, from `reviews.threads` or `pulls.get`. */
+  thread: string;
+  /** Mark it unresolved instead. */
+  reopen?: boolean;
 }
 
 /** The input of `reviews.submit`. */
@@ -147,6 +199,20 @@ export interface ReviewComment {
   quote?: string;
   /** The comment, in Markdown. */
   body: string;
+}
+
+/** The input of `reviews.threads`. */
+export interface ReviewsThreadsInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** The pull request's number. */
+  number: number;
+  /** Only the threads that are still open. */
+  unresolved?: boolean;
+  /** The most items to return, up to 1,000. Default 30. */
+  limit?: number;
+  /** The `next` of an earlier call with the same input. */
+  cursor?: string;
 }
 
 /** The input of `account.status`. */

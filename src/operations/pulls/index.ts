@@ -1,1 +1,2 @@
 export { diff } from "./diff.js";
+export { get } from "./get.js";

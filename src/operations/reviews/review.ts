@@ -1,3 +1,4 @@
+import { GitHubError, hasCode, reword } from "../../core/errors.js";
 import type { Section } from "../../render/sections.js";
 import { mention, shortSha } from "../shared/format.js";
 import type { RawUser } from "../shared/pull.js";
@@ -31,4 +32,21 @@ export function reviewSection({ author, state, commit, body }: Review): Section 
     body,
     kind: "prose",
   };
+}
+
+export function explainRefusal(error: unknown): never {
+  if (hasCode(error, "unprocessable") && /pending review/i.test(error.message)) {
+    throw new GitHubError(
+      "conflict",
+      "This account has an unsubmitted review on this pull request, which blocks other reviews and replies. It was left untouched: ask the user to submit or discard it.",
+      { status: error.status },
+    );
+  }
+  if (hasCode(error, "unprocessable") && /your own pull request/i.test(error.message)) {
+    throw reword(
+      error,
+      "This account opened the pull request, so it cannot approve it or request changes. Use event COMMENT.",
+    );
+  }
+  throw error;
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { GitHubError, hasCode, invalidInput, reword } from "../../core/errors.js";
+import { invalidInput } from "../../core/errors.js";
 import { route } from "../../core/route.js";
 import { type AnchoredComment, anchorComments, type DraftComment } from "../../diff/anchors.js";
 import { needs } from "../../permissions/needs.js";
@@ -13,7 +13,8 @@ import { type Search, sendOrFind } from "../shared/lost-answer.js";
 import { checkHead, type RawPull, readPull } from "../shared/pull.js";
 import { pullFilePages } from "../shared/pull-files.js";
 import type { FileDiff } from "../types.js";
-import { type RawReview, toReview } from "./review.js";
+import { explainRefusal, type RawReview, toReview } from "./review.js";
+import { placeOf } from "./thread.js";
 import type { SubmittedReview } from "./types.js";
 
 /** Much larger reviews trip GitHub's secondary rate limit. */
@@ -70,17 +71,12 @@ async function readDiff(
   return [pull ?? (await readPull(context, number)), files];
 }
 
-function previewComment({
-  path,
-  line,
-  startLine,
-  side,
-  excerpt,
-  body,
-  note,
-}: AnchoredComment): PreviewPart[] {
-  const place = `${path}:${startLine ? `${startLine}-` : ""}${line}${side === "LEFT" ? " (old file)" : ""}`;
-  return [{ label: place, text: excerpt }, { label: "Comment", text: body }, { note }];
+function previewComment({ excerpt, body, note, startLine, ...place }: AnchoredComment): PreviewPart[] {
+  return [
+    { label: placeOf({ ...place, startLine: startLine ?? null }), text: excerpt },
+    { label: "Comment", text: body },
+    { note },
+  ];
 }
 
 async function findReview(
@@ -100,23 +96,6 @@ async function findReview(
     alike.filter((raw) => (raw.body ?? "").trim() === (review.body ?? "").trim()),
     (raw) => ({ url: raw.html_url, author: raw.user?.login, createdAt: raw.submitted_at }),
   );
-}
-
-function explainRefusal(error: unknown): never {
-  if (hasCode(error, "unprocessable") && /pending review/i.test(error.message)) {
-    throw new GitHubError(
-      "conflict",
-      "This account has an unsubmitted review on this pull request, which blocks another. It was left untouched: ask the user to submit or discard it.",
-      { status: error.status },
-    );
-  }
-  if (hasCode(error, "unprocessable") && /your own pull request/i.test(error.message)) {
-    throw reword(
-      error,
-      "This account opened the pull request, so it cannot approve it or request changes. Use event COMMENT.",
-    );
-  }
-  throw error;
 }
 
 export const submit = defineWrite({

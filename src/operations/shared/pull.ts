@@ -3,6 +3,7 @@ import { GitHubError } from "../../core/errors.js";
 import type { Repo } from "../../core/names.js";
 import { route } from "../../core/route.js";
 import { shortSha } from "./format.js";
+import { queryRepository, type RepositoryQuery } from "./graphql.js";
 
 export interface RawUser {
   login: string;
@@ -37,6 +38,25 @@ export interface RawPull {
 
 export function readPull({ api, repo }: { api: Reader; repo: Repo }, number: number): Promise<RawPull> {
   return api.get<RawPull>(route`/repos/${repo}/pulls/${number}`);
+}
+
+/** Queries one pull request. `fields` are selected on it. */
+export async function queryPull<Data>(
+  context: { api: Reader; repo: Repo },
+  number: number,
+  { fields, variables, tolerate }: RepositoryQuery,
+): Promise<Data> {
+  const { pullRequest } = await queryRepository<{ pullRequest: Data | null }>(context, {
+    fields: `pullRequest(number:$number){${fields}}`,
+    variables: { ...variables, number: ["Int!", number] },
+    tolerate: (error) =>
+      (error.type === "NOT_FOUND" && error.path?.length === 2) || tolerate?.(error) === true,
+  });
+  if (pullRequest) return pullRequest;
+  throw new GitHubError(
+    "not_found",
+    `${context.repo.fullName} has no pull request #${number}. It may be an issue.`,
+  );
 }
 
 /** Fails unless `head` is the commit that the caller read. `expected` may be a short SHA. */

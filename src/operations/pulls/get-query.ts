@@ -1,0 +1,119 @@
+import type { ChecksVerdict } from "../ci/check-types.js";
+import { stateOf, verdictOf } from "../ci/verdict.js";
+import type { Context } from "../operation.js";
+import { AUTHOR, type Connection, loginOf, nodesOf, PAGE_INFO, type RawActor } from "../shared/graphql.js";
+import { queryPull } from "../shared/pull.js";
+import { filesCapNotice } from "../shared/pull-files.js";
+import { SECTIONS, type SectionName } from "./get-sections.js";
+import type { PullRequest } from "./get-types.js";
+
+// Teams are left out of the requested reviewers: naming one fails the whole query for a token without read:org.
+const FIELDS = `number title body state isDraft ${AUTHOR} url baseRefName headRefName headRefOid
+headRepository{nameWithOwner} mergeable mergeStateStatus reviewDecision additions deletions changedFiles createdAt
+updatedAt milestone{title} labels(first:100){nodes{name}} assignees(first:100){nodes{login}}
+reviewRequests(first:100){nodes{requestedReviewer{...on User{login}}}}`;
+
+interface Rollup {
+  state: string;
+  contexts: Connection<never>;
+}
+
+type PullNode = Pick<
+  PullRequest,
+  "number" | "title" | "body" | "url" | "additions" | "deletions" | "changedFiles" | "createdAt" | "updatedAt"
+> & {
+  state: string;
+  isDraft: boolean;
+  author: RawActor | null;
+  baseRefName: string;
+  headRefName: string;
+  headRefOid: string;
+  headRepository: { nameWithOwner: string } | null;
+  mergeable: string;
+  mergeStateStatus: string;
+  reviewDecision: string | null;
+  milestone: { title: string } | null;
+  labels: Connection<{ name: string }> | null;
+  assignees: Connection<RawActor>;
+  reviewRequests: Connection<{ requestedReviewer: Partial<RawActor> | null }> | null;
+  checks?: Connection<{ commit: { statusCheckRollup: Rollup | null } }>;
+} & Partial<Record<Exclude<SectionName, "checks">, Connection<never> | null>>;
+
+export interface PullAnswer {
+  pull: PullRequest;
+  connections: Partial<Record<SectionName, Connection<never> | null>>;
+}
+
+const MAX_PULL_COMMITS = 250;
+
+function select(name: SectionName, isContinued: boolean): string {
+  const { connection, fields } = SECTIONS[name];
+  const selection = `${connection}(first:100${isContinued ? ",after:$after" : ""}){totalCount ${PAGE_INFO} nodes{${fields}}}`;
+  return name === "checks"
+    ? `checks:commits(last:1){nodes{commit{statusCheckRollup{state ${selection}}}}}`
+    : `${name}:${selection}`;
+}
+
+function toPull(
+  node: PullNode,
+  checksVerdict: ChecksVerdict | undefined,
+  gaps: (string | false | undefined)[],
+): PullRequest {
+  const { number, title, body, url, additions, deletions, changedFiles, createdAt, updatedAt } = node;
+  const incomplete = gaps.filter(Boolean).join(" ");
+  return {
+    ...{ number, title, body, url, additions, deletions, changedFiles, createdAt, updatedAt },
+    state: node.state.toLowerCase() as PullRequest["state"],
+    draft: node.isDraft,
+    author: loginOf(node.author),
+    base: node.baseRefName,
+    branch: node.headRefName,
+    head: node.headRefOid,
+    headRepo: node.headRepository?.nameWithOwner ?? null,
+    mergeable: node.mergeable === "UNKNOWN" ? null : node.mergeable === "MERGEABLE",
+    mergeState: node.mergeStateStatus.toLowerCase(),
+    reviewDecision: (node.reviewDecision?.toLowerCase() ?? null) as PullRequest["reviewDecision"],
+    ...(checksVerdict && { checksVerdict }),
+    labels: nodesOf(node.labels).map(({ name }) => name),
+    assignees: nodesOf(node.assignees).map(({ login }) => login),
+    reviewers: nodesOf(node.reviewRequests).flatMap(
+      ({ requestedReviewer }) => requestedReviewer?.login ?? [],
+    ),
+    milestone: node.milestone?.title ?? null,
+    ...(incomplete && { incomplete }),
+  };
+}
+
+/**
+ * The pull request with a page of each of `sections`, in one request.
+ * @param after Where the first of them continues.
+ */
+export async function askForPull(
+  context: Context,
+  number: number,
+  sections: { included: SectionName[]; wanted: SectionName[]; after?: string },
+): Promise<PullAnswer> {
+  const { included, wanted, after } = sections;
+  // The verdict stands on every page, so the checks are asked for even once they have been listed.
+  const asked = included.filter((name) => name === "checks" || wanted.includes(name));
+  const refused = new Set<string>();
+  const node = await queryPull<PullNode>(context, number, {
+    fields: [FIELDS, ...asked.map((name) => select(name, after !== undefined && name === wanted[0]))].join(
+      " ",
+    ),
+    variables: after === undefined ? {} : { after: ["String", after] },
+    // A fine-grained token cannot read check runs, and that must not cost it the rest.
+    tolerate: ({ type, path = [] }) =>
+      type === "FORBIDDEN" && path.length > 2 && Boolean(refused.add(String(path[2]))),
+  });
+
+  const rollup = nodesOf(node.checks)[0]?.commit.statusCheckRollup;
+  const states = rollup ? [stateOf(rollup.state.toLowerCase())] : [];
+  const pull = toPull(node, asked.includes("checks") ? verdictOf(states, refused.has("checks")) : undefined, [
+    refused.size > 0 && `The token cannot read all of: ${[...refused].join(", ")}.`,
+    asked.includes("files") && filesCapNotice(node.changedFiles),
+    (node.commits?.totalCount ?? 0) > MAX_PULL_COMMITS &&
+      `GitHub lists only ${MAX_PULL_COMMITS} of the commits.`,
+  ]);
+  return { pull, connections: { ...node, checks: rollup?.contexts } };
+}

@@ -1,0 +1,157 @@
+import { inline, literal } from "../../render/markdown.js";
+import type { View } from "../../render/sections.js";
+import type { Check } from "../ci/check-types.js";
+import { stateOf } from "../ci/verdict.js";
+import type { Context } from "../operation.js";
+import { reviewSection } from "../reviews/review.js";
+import { THREAD_FIELDS, threadView, toThread } from "../reviews/thread.js";
+import type { Review } from "../reviews/types.js";
+import { changeStats } from "../shared/file-diffs.js";
+import { commentSection, facts, listed, mention, shortSha } from "../shared/format.js";
+import { AUTHOR, loginOf, type RawActor } from "../shared/graphql.js";
+import { COMMENT_FIELDS, fromCommentNode } from "../shared/graphql-comments.js";
+import type { ChangedFile, FileStatus } from "../types.js";
+import type { PullCommit, PullSections } from "./get-types.js";
+
+export type SectionName = keyof PullSections;
+export type ItemOf<Name extends SectionName> = NonNullable<PullSections[Name]>[number];
+
+export interface SectionSource<Item> {
+  /** The GraphQL connection, and what to select on its nodes. */
+  connection: string;
+  fields: string;
+  toItem(node: never, context: Context): Item | Promise<Item>;
+  view(items: Item[]): View;
+}
+
+interface CheckNode {
+  name?: string;
+  context?: string;
+  status?: string;
+  conclusion?: string | null;
+  state?: string;
+  title?: string | null;
+  description?: string | null;
+  detailsUrl?: string | null;
+  targetUrl?: string | null;
+}
+
+function toCheck(node: CheckNode): Check {
+  const result = (node.conclusion ?? node.status ?? node.state ?? "").toLowerCase();
+  const job = /\/actions\/runs\/\d+\/job\/(\d+)/.exec(node.detailsUrl ?? "")?.[1];
+  return {
+    name: node.name ?? node.context ?? "",
+    state: stateOf(result),
+    result,
+    summary: node.title ?? node.description ?? null,
+    url: node.detailsUrl ?? node.targetUrl ?? null,
+    ...(job && { job: Number(job) }),
+  };
+}
+
+function viewChecks(checks: Check[]): View {
+  const named = (state: Check["state"]): string | undefined =>
+    listed(
+      state,
+      checks.filter((check) => check.state === state).map(({ name }) => name),
+    );
+  const failing = checks.filter(({ state }) => state === "failing");
+  return [
+    ...failing.map(({ name, result, job, summary }) =>
+      facts(`${result}: ${inline(name)}`, job !== undefined && `job ${job}`, summary && inline(summary)),
+    ),
+    ...(["pending", "passing", "skipped"] as const).map(named),
+  ];
+}
+
+interface ReviewNode {
+  fullDatabaseId: string;
+  author: RawActor | null;
+  state: string;
+  body: string;
+  commit: { oid: string } | null;
+  submittedAt: string | null;
+  url: string;
+}
+
+function fromReviewNode({
+  fullDatabaseId,
+  author,
+  state,
+  body,
+  commit,
+  submittedAt,
+  url,
+}: ReviewNode): Review {
+  return {
+    id: Number(fullDatabaseId),
+    author: loginOf(author),
+    state: state.toLowerCase() as Review["state"],
+    body,
+    commit: commit?.oid ?? null,
+    submittedAt,
+    url,
+  };
+}
+
+interface CommitNode {
+  commit: { oid: string; message: string; author: { name: string | null; user: RawActor | null } | null };
+}
+
+/** `messageHeadline` is cut at 72 characters, so the subject comes from the whole message. */
+function toCommit({ commit: { oid, message, author } }: CommitNode): PullCommit {
+  return {
+    sha: oid,
+    author: author?.user?.login ?? author?.name ?? null,
+    subject: message.split(/\r?\n/, 1)[0] ?? "",
+  };
+}
+
+function toFile({ changeType, ...file }: Omit<ChangedFile, "status"> & { changeType: string }): ChangedFile {
+  return { ...file, status: changeType === "DELETED" ? "removed" : (changeType.toLowerCase() as FileStatus) };
+}
+
+/** In the order shown. The sections that can be huge come last, so that the first page holds what decides. */
+export const SECTIONS: { [Name in SectionName]-?: SectionSource<ItemOf<Name>> } = {
+  checks: {
+    connection: "contexts",
+    fields:
+      "...on CheckRun{name status conclusion title detailsUrl} ...on StatusContext{context state description targetUrl}",
+    toItem: toCheck,
+    view: viewChecks,
+  },
+  reviews: {
+    connection: "reviews",
+    fields: `fullDatabaseId ${AUTHOR} state body commit{oid} submittedAt url`,
+    toItem: fromReviewNode,
+    // Every reply in a thread brings an empty review with it.
+    view: (reviews) => reviews.filter(({ state, body }) => state !== "commented" || body).map(reviewSection),
+  },
+  threads: {
+    connection: "reviewThreads",
+    fields: THREAD_FIELDS,
+    toItem: (node, context) => toThread(context, node),
+    view: (threads) => threads.flatMap(threadView),
+  },
+  comments: {
+    connection: "comments",
+    fields: COMMENT_FIELDS,
+    toItem: fromCommentNode,
+    view: (comments) => comments.map(commentSection),
+  },
+  commits: {
+    connection: "commits",
+    fields: "commit{oid message author{name user{login}}}",
+    toItem: toCommit,
+    view: (commits) =>
+      commits.map(({ sha, author, subject }) => `${shortSha(sha)} ${mention(author)} ${inline(subject)}`),
+  },
+  files: {
+    connection: "files",
+    fields: "path changeType additions deletions",
+    toItem: toFile,
+    view: (files) => files.map((file) => `- ${literal(file.path)} ${changeStats(file)}`),
+  },
+};
+
+export const SECTION_NAMES = Object.keys(SECTIONS) as SectionName[];

@@ -1,0 +1,64 @@
+import type { Check, ChecksVerdict } from "../ci/check-types.js";
+import type { Review, ReviewThread } from "../reviews/types.js";
+import type { ChangedFile, Comment } from "../types.js";
+
+/** A commit of a pull request. */
+export interface PullCommit {
+  sha: string;
+  /** The login, or the name in the commit when it belongs to no account. */
+  author: string | null;
+  /** The first line of the message. */
+  subject: string;
+}
+
+/** The sections of a pull request. One that was not included is absent; a long one continues on the next page. */
+export interface PullSections {
+  checks?: Check[];
+  reviews?: Review[];
+  threads?: ReviewThread[];
+  comments?: Comment[];
+  commits?: PullCommit[];
+  files?: ChangedFile[];
+}
+
+/** A pull request, with one page of its sections. */
+export interface PullRequest extends PullSections {
+  number: number;
+  title: string;
+  body: string;
+  state: "open" | "closed" | "merged";
+  draft: boolean;
+  /** The login, or null for a deleted account. */
+  author: string | null;
+  url: string;
+  /** The branch that it would merge into. */
+  base: string;
+  /** The branch that it comes from. */
+  branch: string;
+  /** The head commit, which `expectedHead` takes. */
+  head: string;
+  /** `owner/name` of the branch's repository. Null once a fork is deleted. */
+  headRepo: string | null;
+  /** Whether it merges without conflicts. Null while GitHub is still working that out. */
+  mergeable: boolean | null;
+  /** GitHub's word for what stands in the way, such as `clean`, `blocked`, `behind` or `unstable`. */
+  mergeState: string;
+  /** Over all reviews, where the base branch requires some. */
+  reviewDecision: "approved" | "changes_requested" | "review_required" | null;
+  /** Over all checks, whatever this page holds. Absent unless `checks` is included. */
+  checksVerdict?: ChecksVerdict;
+  labels: string[];
+  assignees: string[];
+  /** The people whose review is still awaited. */
+  reviewers: string[];
+  milestone: string | null;
+  additions: number;
+  deletions: number;
+  changedFiles: number;
+  createdAt: string;
+  updatedAt: string;
+  /** Pass this as `cursor` for the rest of the sections. */
+  next?: string;
+  /** Why GitHub itself held something back. */
+  incomplete?: string;
+}

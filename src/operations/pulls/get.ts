@@ -1,0 +1,130 @@
+import { z } from "zod";
+import { sameName } from "../../core/names.js";
+import type { Chunk } from "../../core/sequence.js";
+import { needs } from "../../permissions/needs.js";
+import { inline, literal } from "../../render/markdown.js";
+import { notice, type View } from "../../render/sections.js";
+import { type Context, defineRead } from "../operation.js";
+import { continued, onPull, optional } from "../shared/fields.js";
+import { day, facts, listed, mention, plural, shortSha } from "../shared/format.js";
+import { nextOf, nodesOf } from "../shared/graphql.js";
+import { askForPull } from "./get-query.js";
+import { SECTION_NAMES, SECTIONS, type SectionName, type SectionSource } from "./get-sections.js";
+import type { PullRequest } from "./get-types.js";
+
+/** An item of a section, or with no section the description, which comes first. */
+interface Piece {
+  pull: PullRequest;
+  section?: SectionName;
+  item?: unknown;
+}
+
+function sourceOf(name: SectionName): SectionSource<unknown> {
+  return SECTIONS[name];
+}
+
+/**
+ * The sections as one sequence. A chunk holds each section up to the first that has more, and the next starts
+ * there, so a cursor needs only one position: that section's index and GitHub's cursor in it.
+ */
+async function* pieces(
+  context: Context,
+  number: number,
+  included: SectionName[],
+  start: string | undefined,
+): AsyncGenerator<Chunk<Piece> & { pull: PullRequest }> {
+  let from = start;
+  do {
+    const wanted = included.slice(Number(from?.[0] ?? 0));
+    const { pull, connections } = await askForPull(context, number, {
+      included,
+      wanted,
+      after: from?.slice(1),
+    });
+    const items: Piece[] = from === undefined ? [{ pull }] : [];
+    from = undefined;
+    for (const section of wanted) {
+      const found = await Promise.all(
+        nodesOf(connections[section]).map((node) => sourceOf(section).toItem(node, context)),
+      );
+      items.push(...found.map((item) => ({ pull, section, item })));
+      const after = nextOf(connections[section]);
+      if (after === undefined) continue;
+      from = `${included.indexOf(section)}${after}`;
+      break;
+    }
+    yield { pull, items, next: from, version: pull.head, incomplete: pull.incomplete };
+  } while (from !== undefined);
+}
+
+function mergeability({ state, mergeable, mergeState }: PullRequest): string | undefined {
+  if (state !== "open") return undefined;
+  if (mergeable === null) return "mergeability not computed yet";
+  return mergeable ? `no conflicts, merge state ${mergeState}` : "has conflicts";
+}
+
+function overview(pull: PullRequest, repo = ""): View {
+  const isFork = !sameName(pull.headRepo ?? "", repo);
+  const source = `${isFork ? `${pull.headRepo ?? "(deleted fork)"}:` : ""}${pull.branch}`;
+  const body = facts(
+    `${pull.draft ? "draft, " : ""}${pull.state}`,
+    `${mention(pull.author)} ${day(pull.createdAt)}`,
+    `${literal(source)} into ${literal(pull.base)}`,
+    `head ${shortSha(pull.head)}`,
+    `${plural(pull.changedFiles, "file")} +${pull.additions} -${pull.deletions}`,
+    mergeability(pull),
+    pull.reviewDecision && `review: ${pull.reviewDecision}`,
+    pull.checksVerdict && `checks: ${pull.checksVerdict}`,
+    listed("labels", pull.labels),
+    listed("assignees", pull.assignees),
+    listed("awaiting", pull.reviewers),
+    pull.milestone && `milestone: ${inline(pull.milestone)}`,
+  );
+  return [`# #${pull.number} ${inline(pull.title)}`, body, { body: pull.body, kind: "prose" }];
+}
+
+export const get = defineRead({
+  description: "Read a pull request: description, head SHA, mergeability and sections.",
+  details: "An ordinary pull request takes one request. A huge one continues through `next`.",
+  input: z.strictObject({
+    ...onPull,
+    include: optional(
+      z.array(z.enum(["files", "comments", "threads", "reviews", "commits", "checks"])).max(20),
+      "The sections to read. Default: all.",
+      "default all",
+    ),
+    ...continued,
+  }),
+  presets: ["review", "author"],
+  access: ["gh.read pr"],
+  tokenScopes: "Pull requests: read; Contents, Checks and Commit statuses: read for their sections",
+  permissions: ({ number }, { repo }) => [needs.pr("read", repo, number)],
+
+  async read({ number, include }, context): Promise<PullRequest> {
+    const included = SECTION_NAMES.filter((name) => include?.includes(name) ?? true);
+    let latest!: PullRequest;
+    const { items, ...page } = await context.take<Piece>({
+      reserve: 100,
+      async *chunks(from) {
+        for await (const chunk of pieces(context, number, included, from)) {
+          latest = chunk.pull;
+          yield chunk;
+        }
+      },
+      view: ({ pull, section, item }) =>
+        section ? sourceOf(section).view([item]) : overview(pull, context.repo.fullName),
+    });
+    const itemsOf = (name: SectionName): unknown[] =>
+      items.filter(({ section }) => section === name).map(({ item }) => item);
+    return { ...latest, ...Object.fromEntries(included.map((name) => [name, itemsOf(name)])), ...page };
+  },
+
+  render: (pull, { repo }, page) => [
+    ...(page.continued ? [`# #${pull.number} continued`] : overview(pull, repo)),
+    ...SECTION_NAMES.flatMap((name) => {
+      const view = sourceOf(name).view(pull[name] ?? []);
+      return view.some(Boolean) ? [`## ${name}`, ...view] : [];
+    }),
+    notice(pull.incomplete),
+  ],
+});

@@ -1,0 +1,62 @@
+import { z } from "zod";
+import { GitHubError } from "../../core/errors.js";
+import { route } from "../../core/route.js";
+import { needs } from "../../permissions/needs.js";
+import { defineWrite } from "../operation.js";
+import { body, documented, nonBlank, onPull, optional } from "../shared/fields.js";
+import { fromCommentNode } from "../shared/graphql-comments.js";
+import { sendOrFind } from "../shared/lost-answer.js";
+import { explainRefusal } from "./review.js";
+import { latestComments, onThread, readOwnThread, setResolved } from "./thread.js";
+import { previewThread } from "./thread-preview.js";
+import type { ThreadReply } from "./types.js";
+
+export const reply = defineWrite({
+  description: "Reply in a review thread.",
+  input: z.strictObject({
+    ...onPull,
+    ...onThread,
+    body: documented(nonBlank(body), "The reply, in Markdown."),
+    resolve: optional(z.boolean(), "Also resolve the thread."),
+  }),
+  presets: ["review"],
+  access: ["gh.update pr"],
+  tokenScopes: "Pull requests: write; to resolve as an App, also Contents: write",
+  permissions: ({ number }, { repo }) => [needs.pr("update", repo, number)],
+
+  async plan({ number, thread: id, body, resolve = false }, context) {
+    const thread = await readOwnThread(context, number, id);
+    const [first] = thread.comments;
+    if (!first) throw new GitHubError("not_found", "The thread has no comment left to reply to.");
+    return {
+      summary: `Reply to ${resolve ? "and resolve " : ""}a thread on ${context.repo.fullName}#${number}`,
+      preview: [...previewThread(context, number, thread), { label: "Reply", text: body }],
+      payload: { number, thread: id, to: first.id, body, resolve },
+    };
+  },
+
+  async send({ number, thread, to, body, resolve }, context): Promise<ThreadReply> {
+    const { api, repo } = context;
+    const { id, url } = await sendOrFind<{ id: number; url: string }>(
+      context,
+      // GraphQL's reply would slip unseen into a pending review, where REST refuses.
+      async () => {
+        const path = route`/repos/${repo}/pulls/${number}/comments/${to}/replies`;
+        const posted = await api.write<{ id: number; html_url: string }>("POST", path, { body });
+        return { id: posted.id, url: posted.html_url };
+      },
+      async (search) => {
+        const latest = (await latestComments(api, thread)).map(fromCommentNode);
+        return search.pick(
+          latest.filter((comment) => comment.body.trim() === body.trim()),
+          (comment) => comment,
+        );
+      },
+    ).catch(explainRefusal);
+    context.landed(`posted the reply ${url}`);
+    if (resolve) await setResolved(context, thread, true);
+    return { id, url, resolved: resolve };
+  },
+
+  render: ({ url, resolved }) => [`Replied${resolved ? " and resolved the thread" : ""}: ${url}`],
+});

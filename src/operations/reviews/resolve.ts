@@ -1,0 +1,38 @@
+import { z } from "zod";
+import { needs } from "../../permissions/needs.js";
+import { defineWrite } from "../operation.js";
+import { onPull, optional } from "../shared/fields.js";
+import { onThread, readOwnThread, setResolved } from "./thread.js";
+import { previewThread } from "./thread-preview.js";
+import type { ThreadState } from "./types.js";
+
+export const resolve = defineWrite({
+  description: "Resolve a review thread, or reopen it.",
+  input: z.strictObject({
+    ...onPull,
+    ...onThread,
+    reopen: optional(z.boolean(), "Mark it unresolved instead."),
+  }),
+  presets: ["review"],
+  access: ["gh.update pr"],
+  tokenScopes: "Pull requests: write; as an App, also Contents: write",
+  permissions: ({ number }, { repo }) => [needs.pr("update", repo, number)],
+
+  async plan({ number, thread: id, reopen }, context) {
+    const thread = await readOwnThread(context, number, id);
+    const url =
+      thread.comments[0]?.url ?? `${context.api.host.webUrl}/${context.repo.fullName}/pull/${number}`;
+    return {
+      summary: `${reopen ? "Reopen" : "Resolve"} a thread on ${context.repo.fullName}#${number}`,
+      preview: previewThread(context, number, thread),
+      payload: { thread: id, resolved: !reopen, url },
+    };
+  },
+
+  async send(state, context): Promise<ThreadState> {
+    await setResolved(context, state.thread, state.resolved);
+    return { ...state };
+  },
+
+  render: ({ resolved, url }) => [`${resolved ? "Resolved" : "Reopened"} the thread: ${url}`],
+});

@@ -1,0 +1,147 @@
+import { z } from "zod";
+import type { Reader } from "../../core/api.js";
+import { GitHubError, hasCode, quoted } from "../../core/errors.js";
+import { type Repo, sameName } from "../../core/names.js";
+import { literal } from "../../render/markdown.js";
+import { notice, type View } from "../../render/sections.js";
+import type { Context, SendContext } from "../operation.js";
+import { documented } from "../shared/fields.js";
+import { commentSection } from "../shared/format.js";
+import { type Connection, nextOf, nodesOf, PAGE_INFO, queryRepository } from "../shared/graphql.js";
+import { COMMENT_FIELDS, type CommentNode, fromCommentNode } from "../shared/graphql-comments.js";
+import { sendOrFind } from "../shared/lost-answer.js";
+import type { ReviewThread } from "./types.js";
+
+const COMMENTS = `totalCount ${PAGE_INFO} nodes{${COMMENT_FIELDS}}`;
+
+export const THREAD_FIELDS = `id path line originalLine startLine originalStartLine diffSide isResolved isOutdated comments(first:100){${COMMENTS}}`;
+
+export interface ThreadNode {
+  id: string;
+  path: string;
+  line: number | null;
+  originalLine: number | null;
+  startLine: number | null;
+  originalStartLine: number | null;
+  diffSide: "LEFT" | "RIGHT";
+  isResolved: boolean;
+  isOutdated: boolean;
+  comments: Connection<CommentNode>;
+}
+
+export const onThread = {
+  thread: documented(
+    z.string().regex(/^[\w=+/-]{1,200}$/, "must be a thread's id, such as PRRT_kwDO…"),
+    "The thread's `id`, from `reviews.threads` or `pulls.get`.",
+    "PRRT_ id",
+  ),
+};
+
+async function queryThread<Data>(
+  api: Reader,
+  id: string,
+  fields: string,
+  after?: string,
+): Promise<Partial<Data>> {
+  const variables = after === undefined ? "$id:ID!" : "$id:ID!,$after:String";
+  const document = `query(${variables}){node(id:$id){...on PullRequestReviewThread{${fields}}}}`;
+  return (await api.query<{ node: Data | null }>(document, { id, after })).node ?? {};
+}
+
+/** A thread with all of its comments, which for a very long one takes more requests. */
+export async function toThread({ api, limits }: Context, node: ThreadNode): Promise<ReviewThread> {
+  const comments = nodesOf(node.comments);
+  let after = nextOf(node.comments);
+  for (let pages = 1; after && pages < limits.maxPages; pages++) {
+    const more = await queryThread<ThreadNode>(
+      api,
+      node.id,
+      `comments(first:100,after:$after){${COMMENTS}}`,
+      after,
+    );
+    comments.push(...nodesOf(more.comments));
+    after = nextOf(more.comments);
+  }
+  const line = node.line ?? node.originalLine;
+  const startLine = node.line === null ? node.originalStartLine : node.startLine;
+  return {
+    id: node.id,
+    path: node.path,
+    line,
+    startLine: startLine === line ? null : startLine,
+    side: node.diffSide,
+    resolved: node.isResolved,
+    outdated: node.isOutdated,
+    comments: comments.map(fromCommentNode),
+    ...(after && { commentsLeftOut: (node.comments.totalCount ?? 0) - comments.length }),
+  };
+}
+
+export function placeOf({
+  path,
+  line,
+  startLine,
+  side,
+}: Pick<ReviewThread, "path" | "line" | "startLine" | "side">): string {
+  if (line === null) return path;
+  return `${path}:${startLine ? `${startLine}-` : ""}${line}${side === "LEFT" ? " (old file)" : ""}`;
+}
+
+export function threadView(thread: ReviewThread): View {
+  const state = `${thread.resolved ? "resolved" : "unresolved"}${thread.outdated ? ", outdated" : ""}`;
+  return [
+    `### ${thread.id} ${literal(placeOf(thread))} ${state}`,
+    ...thread.comments.map(commentSection),
+    thread.commentsLeftOut
+      ? notice(`${thread.commentsLeftOut} later comments are beyond the page cap.`)
+      : undefined,
+  ];
+}
+
+type OwnedThread = ThreadNode & { pullRequest: { number: number }; repository: { nameWithOwner: string } };
+
+/**
+ * The thread, only if it is on this pull request. The mutations name nothing but a thread, so this is what ties
+ * them to the permission. A thread elsewhere looks like none at all.
+ */
+export async function readOwnThread(context: Context, number: number, id: string): Promise<ReviewThread> {
+  const { api, repo } = context;
+  const node = await queryThread<OwnedThread>(
+    api,
+    id,
+    `${THREAD_FIELDS} pullRequest{number} repository{nameWithOwner}`,
+  ).catch((error: unknown): Partial<OwnedThread> => {
+    if (hasCode(error, "not_found", "forbidden")) return {};
+    throw error;
+  });
+  if (node.pullRequest?.number === number && sameName(node.repository?.nameWithOwner ?? "", repo.fullName)) {
+    return toThread(context, node as ThreadNode);
+  }
+  // If the repository was renamed, this says so.
+  await queryRepository(context, { fields: "" });
+  throw noSuchThread(repo, number, id);
+}
+
+function noSuchThread(repo: Repo, number: number, id: string): GitHubError {
+  return new GitHubError(
+    "not_found",
+    `${repo.fullName}#${number} has no thread ${quoted(id)}. List its threads for their ids.`,
+  );
+}
+
+export async function setResolved(context: SendContext, id: string, resolved: boolean): Promise<void> {
+  const mutation = resolved ? "resolveReviewThread" : "unresolveReviewThread";
+  await sendOrFind<unknown>(
+    context,
+    () =>
+      context.api.mutate(`mutation($id:ID!){${mutation}(input:{threadId:$id}){thread{isResolved}}}`, { id }),
+    async () =>
+      (await queryThread<ThreadNode>(context.api, id, "isResolved")).isResolved === resolved || undefined,
+  );
+}
+
+export async function latestComments(api: Reader, id: string): Promise<CommentNode[]> {
+  return nodesOf(
+    (await queryThread<ThreadNode>(api, id, `comments(last:20){nodes{${COMMENT_FIELDS}}}`)).comments,
+  );
+}

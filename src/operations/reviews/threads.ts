@@ -1,0 +1,34 @@
+import { z } from "zod";
+import { needs } from "../../permissions/needs.js";
+import { onPull, optional, paged } from "../shared/fields.js";
+import { type Connection, nextOf, nodesOf, PAGE_INFO } from "../shared/graphql.js";
+import { defineList } from "../shared/list.js";
+import { queryPull } from "../shared/pull.js";
+import { THREAD_FIELDS, type ThreadNode, threadView, toThread } from "./thread.js";
+
+export const threads = defineList({
+  description: "List a pull request's review threads.",
+  input: z.strictObject({
+    ...onPull,
+    unresolved: optional(z.boolean(), "Only the threads that are still open."),
+    ...paged,
+  }),
+  presets: ["review"],
+  access: ["gh.read pr"],
+  tokenScopes: "Pull requests: read",
+  permissions: ({ number }, { repo }) => [needs.pr("read", repo, number)],
+  noun: "threads",
+  async *chunks({ number, unresolved }, context, { from }) {
+    let next = from;
+    do {
+      const { reviewThreads } = await queryPull<{ reviewThreads: Connection<ThreadNode> }>(context, number, {
+        fields: `reviewThreads(first:100,after:$after){${PAGE_INFO} nodes{${THREAD_FIELDS}}}`,
+        variables: { after: ["String", next] },
+      });
+      next = nextOf(reviewThreads);
+      const wanted = nodesOf(reviewThreads).filter(({ isResolved }) => !(unresolved && isResolved));
+      yield { items: await Promise.all(wanted.map((node) => toThread(context, node))), next };
+    } while (next);
+  },
+  show: threadView,
+});
