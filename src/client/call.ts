@@ -14,7 +14,7 @@ export interface Client extends Settings {
   readonly store: Store;
   readonly connection: Connection;
   readonly conversation: Conversation;
-  /** Writes in flight, by call id. */
+  /** Writes in flight, by the key of their record. */
   readonly running: Map<string, { input: string; outcome: Promise<unknown> }>;
   /** The URLs that the latest writes returned. */
   readonly reported: Set<string>;

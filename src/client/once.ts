@@ -93,11 +93,10 @@ async function sendRecorded<Data>(
 
 async function sendUnlessRecorded<Data>(
   call: Call,
-  callId: string,
+  key: string,
   identity: string,
   prepare: () => Promise<Sending<Data>>,
 ): Promise<Data> {
-  const key = storeKey("once", call.client.conversationId ?? "", callId);
   const input = await sha256(identity);
   const earlier = await firstOutcome<Data>(call, key, input);
   if (earlier) return earlier.data;
@@ -132,18 +131,17 @@ export async function sendOnce<Data>(
   input: unknown,
   prepare: () => Promise<Sending<Data>>,
 ): Promise<Data> {
-  const { callId, client } = call;
+  const { callId, callScope = "", client } = call;
   if (callId === undefined) return (await prepare()).send();
 
   const identity = stableJson([call.operation, client.connection.host.restUrl, input]);
-  const running = client.running.get(callId);
+  const key = storeKey("once", client.conversationId ?? "", callId, callScope);
+  const running = client.running.get(key);
   if (running) {
     if (running.input !== identity) throw reusedId();
     return untilAborted(running.outcome as Promise<Data>, call.signal);
   }
-  const outcome = sendUnlessRecorded(call, callId, identity, prepare).finally(() =>
-    client.running.delete(callId),
-  );
-  client.running.set(callId, { input: identity, outcome });
+  const outcome = sendUnlessRecorded(call, key, identity, prepare).finally(() => client.running.delete(key));
+  client.running.set(key, { input: identity, outcome });
   return outcome;
 }

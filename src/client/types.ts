@@ -11,6 +11,8 @@ export interface CallOptions {
   signal?: AbortSignal;
   /** A write with this id is sent at most once in 24 hours. The same id and input again gives the first outcome. */
   callId?: string;
+  /** Tells apart calls that share a `callId`, for a model that reuses its ids. Adapters set it. */
+  callScope?: string;
   /** The `digest` of a plan that a person approved. It stands in for the hook, never for the policy. */
   approved?: string;
 }

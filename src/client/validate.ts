@@ -68,6 +68,7 @@ const callOptionsSchema = z
   .strictObject({
     signal: z.custom<AbortSignal>((value) => isRecord(value) && "aborted" in value, "must be an AbortSignal"),
     callId: z.string().min(1).max(500),
+    callScope: z.string().max(500),
     approved: z.string().max(500),
   })
   .partial();
