@@ -18,5 +18,6 @@ export {
 } from "./permissions/language.js";
 export type { Policy } from "./permissions/policy.js";
 export { createTools } from "./tools/create-tools.js";
+export { type Dialect, type DialectSchema, toDialect } from "./tools/dialects.js";
 export { createPermissionTool } from "./tools/permission-tool.js";
 export type * from "./tools/types.js";

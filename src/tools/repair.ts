@@ -39,7 +39,7 @@ function fold(word: string): string {
   return word.toLowerCase().replace(/[\s_-]/g, "");
 }
 
-function parseJson(text: string): unknown {
+export function parseJson(text: string): unknown {
   try {
     const value: unknown = text.length > MAX_INPUT_CHARS ? text : JSON.parse(text);
     stringsIn(value);
