@@ -7,8 +7,8 @@ import { spell, type TypedPermission } from "../permissions/language.js";
 import { literal } from "../render/markdown.js";
 import { type PreviewPart, printPreview } from "../render/preview.js";
 import { including } from "./authorize.js";
-import type { Call } from "./call.js";
-import type { ApproveHook, Proposal } from "./types.js";
+import type { Call, Client } from "./call.js";
+import type { ApproveHook, Plan, Proposal } from "./types.js";
 
 export interface Question {
   summary: string;
@@ -73,6 +73,11 @@ export function nobodyToAsk(permissions: string[]): GitHubError {
     `${permissions.join(" and ")} needs approval, and there is nobody to ask: the host must pass an \`approve\` hook or allow it in the policy. Stop, and tell the user.`,
     { permissions, grantable: false },
   );
+}
+
+/** For a plan that leaves the client, so that no adapter asks in the hook's place. */
+export function notingHook({ approve }: Client, plan: Plan): Plan {
+  return approve ? { ...plan, hasHook: true } : plan;
 }
 
 export function canAsk(call: Call): boolean {

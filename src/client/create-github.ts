@@ -5,6 +5,7 @@ import { operations } from "../operations/registry.js";
 import { explainPolicy } from "../permissions/instructions.js";
 import { connect } from "../transport/connection.js";
 import type { Modules, PlanModules } from "./api.generated.js";
+import { notingHook } from "./approval.js";
 import { type Call, type Client, withCall } from "./call.js";
 import { localConversation, storedConversation } from "./conversation.js";
 import { readOptions } from "./options.js";
@@ -46,7 +47,9 @@ function methodsOf(client: Client): Modules & { plan: PlanModules } {
     };
     add(modules, (call, input) => perform(call, operation, input));
     if (operation.kind === "write")
-      add(plan, (call, input) => planWrite({ call, operation, input, forModel: false }));
+      add(plan, async (call, input) =>
+        notingHook(client, await planWrite({ call, operation, input, forModel: false })),
+      );
   }
   // The generated interfaces come from the same registry, and a test holds them to it.
   return { ...modules, plan } as unknown as Modules & { plan: PlanModules };

@@ -37,6 +37,8 @@ export interface Proposal {
 export interface Plan extends Proposal {
   /** What the policy and the guards would do with the call. */
   decision: Mode;
+  /** Set if the client has an `approve` hook, which then does the asking. */
+  hasHook?: true;
 }
 
 /** What the `approve` hook is asked. It is frozen: what is approved is what is sent. */

@@ -1,3 +1,4 @@
+import { notingHook } from "../client/approval.js";
 import { type Client, toGitHubError } from "../client/call.js";
 import type { CallOptions, Plan } from "../client/types.js";
 import { showInvisible } from "../render/invisible.js";
@@ -9,7 +10,7 @@ export interface Answer {
   data: unknown;
 }
 
-export interface ToolDefinition extends Omit<Tool, "call" | "plan"> {
+export interface ToolDefinition extends Omit<Tool, "call" | "plan" | "pausing"> {
   /** The most characters of output. */
   budget: number;
   run(repaired: Repaired, options: CallOptions | undefined): Promise<Answer>;
@@ -26,8 +27,13 @@ function shorten(text: string, budget: number): string {
 /** Gives a tool what all tools promise: input repair, no throw, no token, and output within the budget. */
 export function defineTool(client: Client, { budget, run, plan, ...described }: ToolDefinition): Tool {
   const { host, redact } = client.connection;
+  const { approve, rules, store, conversationId } = client;
   return {
     ...described,
+    pausing: {
+      needed: !approve && (!described.readOnly || rules.reads === "ask"),
+      place: () => ({ store, conversationId }),
+    },
     async call(input, options): Promise<ToolResult> {
       try {
         const { output, data } = await run(repairInput(described.inputSchema, input, host), options);
@@ -37,11 +43,12 @@ export function defineTool(client: Client, { budget, run, plan, ...described }: 
         return { success: false, output: shorten(redact(describeError(error)), budget), error };
       }
     },
-    plan: async (input, options) => plan(repairInput(described.inputSchema, input, host), options),
+    plan: async (input, options) =>
+      notingHook(client, await plan(repairInput(described.inputSchema, input, host), options)),
   };
 }
 
-function describeError({ code, message }: { code: string; message: string }): string {
+export function describeError({ code, message }: { code: string; message: string }): string {
   // A message can quote GitHub or a file, and so can hold what others hid there.
   return `Error (${code}): ${showInvisible(message)}`;
 }

@@ -1,5 +1,6 @@
 import type { CallOptions, Plan } from "../client/types.js";
 import type { GitHubError } from "../core/errors.js";
+import type { Store } from "../core/store.js";
 import type { JobPreset } from "../operations/types.js";
 
 /** The part of JSON Schema that tools use. */
@@ -36,6 +37,16 @@ export interface Tool {
   call(input: unknown, options?: CallOptions): Promise<ToolResult>;
   /** Would the call ask, and with what preview? It throws `GitHubError` where no plan can be made. */
   plan(input: unknown, options?: CallOptions): Promise<Plan>;
+  /** What adapters need of the client. A hand-made tool that passes its options on to one of ours may copy it. */
+  pausing?: Pausing;
+}
+
+/** How a tool's calls wait for a person in a framework's own pause. */
+export interface Pausing {
+  /** False if no call can need the pause: the client has a hook, or the policy never asks about this tool. */
+  readonly needed: boolean;
+  /** The client's store, and the conversation under which plans wait there. */
+  place(): { store: Store; conversationId?: string };
 }
 
 /** A set of tools: one for a kind of job, every read, or everything. */
