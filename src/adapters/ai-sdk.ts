@@ -1,0 +1,99 @@
+import type { Plan } from "../client/types.js";
+import { isRecord } from "../core/values.js";
+import type { Tool } from "../tools/types.js";
+import { type Bridge, bridges } from "./shared/bridge.js";
+import type { AdapterOptions } from "./shared/options.js";
+import type { Attempt } from "./shared/saved-plans.js";
+import { type PassingSchema, passingSchema } from "./shared/standard-schema.js";
+
+export type { AdapterOptions, PassingSchema };
+
+/** What the AI SDK tells a tool about a call. */
+export interface AiSdkCallOptions {
+  /** The model's id for the call. */
+  toolCallId: string;
+  /** The history, which holds any approval. */
+  messages?: readonly { content: unknown }[];
+  /** Aborts the call. */
+  abortSignal?: AbortSignal;
+}
+
+/** A tool for AI SDK 6 and 7, and for Mastra. */
+export interface AiSdkTool {
+  /** What the model is told. */
+  description: string;
+  /** Its parameters. */
+  inputSchema: PassingSchema;
+  /** Set for the `"openai-strict"` dialect. */
+  strict?: boolean;
+  /** Whether the run must pause. Absent if no call can need it. */
+  needsApproval?(input: unknown, options: AiSdkCallOptions): Promise<boolean>;
+  /** Gives the output or the error as text. */
+  execute(input: unknown, options: AiSdkCallOptions): Promise<string>;
+  /** See {@link pendingPlan}. */
+  pendingPlan(toolCallId: string, input: unknown): Promise<Plan | undefined>;
+}
+
+type Part = Record<string, unknown>;
+
+function partsOf({ content }: { content: unknown }): Part[] {
+  return Array.isArray(content) ? content.filter(isRecord) : [];
+}
+
+/** The answer with which the run is resuming this call. One for an earlier use of the id does not count. */
+function responseTo({ toolCallId, messages = [] }: AiSdkCallOptions): Part | undefined {
+  // A call's parts come in the order call, request, result, so the last tells how far it has got.
+  const request = messages.flatMap(partsOf).findLast((part) => part.toolCallId === toolCallId);
+  // An automatic approval comes from AI SDK 7's `toolApproval`, and no person saw it.
+  if (request?.type !== "tool-approval-request" || request.isAutomatic) return undefined;
+  return messages
+    .slice(-1)
+    .flatMap(partsOf)
+    .find((part) => part.type === "tool-approval-response" && part.approvalId === request.approvalId);
+}
+
+function adapt({ tool, schema, strict, mayPause, hold, run, resume, plans }: Bridge): AiSdkTool {
+  const attemptOf = (input: unknown, options: AiSdkCallOptions): Attempt => ({
+    id: options.toolCallId,
+    input,
+    position: responseTo(options)?.approvalId ?? options.messages,
+    signal: options.abortSignal,
+  });
+  // AI SDK 6 asks again on resume, and denies an approved call unless the answer is still yes.
+  const needsApproval = async (input: unknown, options: AiSdkCallOptions): Promise<boolean> =>
+    responseTo(options) !== undefined || hold(attemptOf(input, options));
+  // With this mark the SDK takes the schema as it is, and does not add `additionalProperties`, which Gemini refuses.
+  const marked = { [Symbol.for("vercel.ai.schema")]: true, jsonSchema: schema, validate: undefined };
+  return {
+    description: tool.description,
+    inputSchema: { ...passingSchema(schema), ...marked },
+    ...(strict && { strict }),
+    ...(mayPause && { needsApproval }),
+    async execute(input, options) {
+      const isApproved = responseTo(options)?.approved === true;
+      return (await (isApproved ? resume : run)(attemptOf(input, options))).output;
+    },
+    pendingPlan: async (id, input) => (await (await plans({ id, input })).waiting())?.plan,
+  };
+}
+
+/**
+ * Tools for `generateText`, `streamText` and agents. If the client has no `approve` hook, a call that the policy
+ * asks about ends the run with a `tool-approval-request`.
+ */
+export function toAiSdk(tools: readonly Tool[], options: AdapterOptions = {}): Record<string, AiSdkTool> {
+  return Object.fromEntries(bridges(tools, options).map((bridge) => [bridge.tool.name, adapt(bridge)]));
+}
+
+/**
+ * The plan that a paused call waits with, to show to the person. Undefined if there is none.
+ * @param tools What {@link toAiSdk} returned, with or without other tools.
+ * @param toolCall The `toolCall` of a `tool-approval-request`.
+ */
+export async function pendingPlan(
+  tools: Readonly<Record<string, object>>,
+  toolCall: { toolName: string; toolCallId: string; input: unknown },
+): Promise<Plan | undefined> {
+  const tool: Partial<AiSdkTool> | undefined = tools[toolCall.toolName];
+  return tool?.pendingPlan?.(toolCall.toolCallId, toolCall.input);
+}

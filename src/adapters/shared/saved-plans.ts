@@ -1,0 +1,106 @@
+import { requireStore } from "../../client/conversation.js";
+import type { Plan } from "../../client/types.js";
+import { sha256, stableJson } from "../../core/hash.js";
+import { memoryStore } from "../../core/memory-store.js";
+import { DAY_MS, type Store, storeKey } from "../../core/store.js";
+import type { Tool } from "../../tools/types.js";
+
+/** One call of one tool, as a framework presents it. */
+export interface Attempt {
+  /** The framework's id for the call, which a model may use again. */
+  id: string;
+  input: unknown;
+  /** Tells apart uses of one id. It must be the same whenever the framework repeats this very step. */
+  position?: unknown;
+  /** Keeps pauses apart, where the framework names a place that is the same at the pause and on resume. */
+  thread?: string;
+  signal?: AbortSignal;
+}
+
+/** What is kept of a pause. It is stored as JSON, so its shape is a stored format. */
+export interface Saved {
+  plan: Plan;
+  /** Made at the pause, and good for one write. */
+  ticket: string;
+}
+
+/** The store's entries for one id, tool and exact input. A failing store makes each method throw. */
+export interface SavedPlans {
+  /** The pause that has had no answer yet. */
+  waiting(): Promise<Saved | undefined>;
+  /** The latest pause that has had one. */
+  answered(): Promise<Saved | undefined>;
+  /** Saves a pause, unless one is waiting: what a person may be looking at is never replaced. */
+  save(plan: Plan): Promise<Saved>;
+  /** The pause that this attempt answers, which is the same however often the answer is repeated. */
+  answer(): Promise<Saved | undefined>;
+  /** Ends the waiting pause with nothing left to approve. */
+  discard(): Promise<void>;
+  /** Whether the latest pause under this id was for another tool or input. */
+  wasEdited(): Promise<boolean>;
+}
+
+const WAITING_MS = 7 * DAY_MS;
+/** Less than the life of a write's once-only record, so that no ticket outlives the proof that it was used. */
+const ANSWERED_MS = 0.95 * DAY_MS;
+
+const ownStores = new WeakMap<Tool, Store>();
+
+export function placeOf(tool: Tool, given: Store | undefined): { store: Store; conversationId?: string } {
+  if (tool.pausing) return tool.pausing.place();
+  const store = given ?? ownStores.get(tool) ?? memoryStore();
+  if (!given) ownStores.set(tool, store);
+  return { store };
+}
+
+export function hashOf(...parts: unknown[]): Promise<string> {
+  return sha256(stableJson(parts));
+}
+
+export async function savedPlans(
+  tool: Tool,
+  given: Store | undefined,
+  attempt: Attempt,
+): Promise<SavedPlans> {
+  const { store, conversationId = "" } = placeOf(tool, given);
+  const binding = await hashOf(tool.name, attempt.input);
+  const keyOf = (...parts: string[]): string =>
+    storeKey("plan", conversationId, attempt.thread ?? "", attempt.id, ...parts);
+  const bindingKey = keyOf();
+  const waitingKey = keyOf(binding);
+  const answeredKey = keyOf(binding, "answered");
+
+  async function read(key: string): Promise<Saved | undefined> {
+    return JSON.parse((await store.get(key)) ?? "null") ?? undefined;
+  }
+
+  async function keepFirst(key: string, saved: Saved, ttlMs: number): Promise<Saved> {
+    const isFirst = await store.claim(key, JSON.stringify(saved), { ttlMs });
+    return isFirst ? saved : ((await read(key)) ?? saved);
+  }
+
+  async function save(plan: Plan): Promise<Saved> {
+    await store.set(bindingKey, binding, { ttlMs: WAITING_MS });
+    return keepFirst(waitingKey, { plan, ticket: crypto.randomUUID() }, WAITING_MS);
+  }
+
+  async function answer(): Promise<Saved | undefined> {
+    // Without this entry, an old answer that is repeated could use up a newer pause with the same id and input.
+    const answerKey = keyOf(binding, await hashOf(attempt.position));
+    const [earlier, waiting] = [await read(answerKey), await read(waitingKey)];
+    if (!waiting || (earlier && earlier.ticket !== waiting.ticket)) return earlier ?? read(answeredKey);
+    const saved = await keepFirst(answerKey, waiting, ANSWERED_MS);
+    await store.set(answeredKey, JSON.stringify(saved), { ttlMs: ANSWERED_MS });
+    await store.delete(waitingKey);
+    return saved;
+  }
+
+  return {
+    waiting: () => requireStore(() => read(waitingKey)),
+    answered: () => requireStore(() => read(answeredKey)),
+    save: (plan) => requireStore(() => save(plan)),
+    answer: () => requireStore(answer),
+    discard: () => requireStore(() => store.delete(waitingKey)),
+    wasEdited: () => requireStore(async () => ((await store.get(bindingKey)) ?? binding) !== binding),
+  };
+}
