@@ -1,0 +1,48 @@
+import { PassThrough } from "node:stream";
+import { terminalApproval } from "hubkeep/node";
+import { describe, expect, it } from "vitest";
+import { failure, setUp } from "../support/set-up.js";
+
+function atTerminal(...answers) {
+  const [input, output] = [new PassThrough(), new PassThrough()];
+  let screen = "";
+  output.on("data", (chunk) => {
+    screen += chunk;
+    if (!String(chunk).includes("Allow?")) return;
+    const answer = answers.shift();
+    if (answer === undefined) input.end();
+    else input.write(`${answer}\n`);
+  });
+  const world = setUp({ approve: terminalApproval({ input, output }) });
+  const pull = world.repo.addPull({ changes: { a: "a\n" } });
+  const submit = (body = "Looks fine.") => world.github.reviews.submit({ number: 1, event: "COMMENT", body });
+  return { ...world, pull, submit, screen: () => screen };
+}
+
+describe("terminalApproval", () => {
+  it("shows the preview and the permission, and posts on yes", async () => {
+    const { submit, pull, screen } = atTerminal(" Y ");
+    await submit();
+    expect(screen()).toMatch(/Looks fine\.[\s\S]*Needs: gh\.update/);
+    expect(pull.reviews).toHaveLength(1);
+  });
+
+  it.each([[""], ["no"], ["constructor"], [undefined]])("refuses on %j", async (answer) => {
+    const { submit, pull } = atTerminal(answer);
+    expect((await failure(submit())).code).toBe("approval_rejected");
+    expect(pull.reviews).toEqual([]);
+  });
+
+  it("asks one question at a time", async () => {
+    const { submit, pull } = atTerminal("y", "n");
+    await Promise.allSettled([submit("First"), submit("Second")]);
+    expect(pull.reviews).toHaveLength(1);
+  });
+
+  it.skipIf(process.stdin.isTTY)("refuses when there is no terminal", async () => {
+    const { github, repo } = setUp({ approve: terminalApproval() });
+    repo.addPull({ changes: { a: "a\n" } });
+    const error = await failure(github.reviews.submit({ number: 1, event: "APPROVE" }));
+    expect(error.message).toContain("Nobody could be asked");
+  });
+});

@@ -1,0 +1,146 @@
+import { iterate } from "hubkeep";
+import { describe, expect, it } from "vitest";
+import { failure, outputOf, pagesOf, setUp } from "../../support/set-up.js";
+
+const range = (count) => Array.from({ length: count }, (_, index) => index);
+
+function ordinary(options = {}) {
+  const world = setUp({ repo: { files: { "a.txt": "one\ntwo\n" } }, ...options });
+  const pull = world.repo.addPull({
+    title: "Count in digits",
+    body: "Shorter.",
+    head: "digits",
+    changes: { "a.txt": "one\n2\n" },
+    labels: ["style"],
+    comments: [{ author: null, body: "Why?" }],
+    reviews: [{ author: "reviewer", state: "CHANGES_REQUESTED", body: "Be consistent." }],
+    threads: [{ path: "a.txt", line: 2, body: "And one?", replies: ["Later."] }],
+  });
+  world.repo.addCheck({ ref: "digits", name: "lint" });
+  return { ...world, pull };
+}
+
+describe("pulls.get", () => {
+  it("reads an ordinary pull request in one request", async () => {
+    const { github, sandbox, repo, pull } = ordinary();
+    const run = repo.addRun({
+      branch: "digits",
+      jobs: [{ name: "test", steps: [{ name: "Test", conclusion: "failure" }] }],
+    });
+    const found = await github.pulls.get({ number: pull.number });
+
+    expect(sandbox.requests).toHaveLength(1);
+    expect(found).toMatchObject({
+      title: "Count in digits",
+      head: pull.headSha,
+      branch: "digits",
+      mergeable: true,
+      labels: ["style"],
+      checksVerdict: "failing",
+      files: [{ path: "a.txt", status: "modified", additions: 1, deletions: 1 }],
+      comments: [{ author: null, body: "Why?" }],
+      threads: [
+        {
+          id: pull.threads[0].nodeId,
+          line: 2,
+          resolved: false,
+          comments: [{ body: "And one?" }, { body: "Later." }],
+        },
+      ],
+      commits: [{ sha: pull.headSha }],
+    });
+    expect(found.checks).toContainEqual(
+      expect.objectContaining({ name: "test", state: "failing", job: run.jobs[0].id }),
+    );
+    expect(found.next).toBeUndefined();
+  });
+
+  it("shows every id that a write takes", async () => {
+    const { tool, pull } = ordinary();
+    const output = await outputOf(tool("pulls.get"), { number: pull.number });
+    for (const fact of [
+      pull.headSha.slice(0, 10),
+      pull.threads[0].nodeId,
+      "@reviewer changes_requested",
+      "@ghost",
+    ]) {
+      expect(output).toContain(fact);
+    }
+  });
+
+  it("reads only the sections asked for", async () => {
+    const { github, pull } = ordinary();
+    const found = await github.pulls.get({ number: pull.number, include: ["files"] });
+    expect([found.files.length, found.comments, found.checksVerdict]).toEqual([1, undefined, undefined]);
+  });
+
+  it("marks checks that the token cannot read as unknown, never passing", async () => {
+    const { connect, sandbox, pull } = ordinary();
+    const found = await connect({ token: sandbox.addToken({ kind: "fine-grained" }) }).pulls.get({
+      number: pull.number,
+    });
+    expect(found).toMatchObject({ checksVerdict: "unknown", incomplete: expect.stringContaining("checks") });
+    expect(found.threads).toHaveLength(1);
+  });
+
+  it("does not read an issue", async () => {
+    const { github, repo } = setUp();
+    const issue = repo.addIssue({ title: "Private matter" });
+    const error = await failure(github.pulls.get({ number: issue.number }));
+    expect([error.code, error.message.includes("Private matter")]).toEqual(["not_found", false]);
+  });
+
+  describe("with a huge pull request", () => {
+    function huge(limits) {
+      const world = setUp({ limits });
+      const pull = world.repo.addPull({
+        changes: Object.fromEntries(range(250).map((index) => [`file-${index}.txt`, `text ${index}\n`])),
+        comments: range(130).map((index) => `comment-${index}.`),
+        threads: [
+          {
+            path: "file-0.txt",
+            line: 1,
+            body: "reply-first.",
+            replies: range(120).map((index) => `reply-${index}.`),
+          },
+        ],
+      });
+      return { ...world, pull };
+    }
+
+    it("pages through every section within the page cap", async () => {
+      const { github, pull } = huge({ maxPages: 2 });
+      const pages = [];
+      for await (const page of iterate(github.pulls.get, { number: pull.number })) pages.push(page);
+      expect(pages.length).toBeGreaterThan(1);
+      expect(pages.flatMap(({ files }) => files.map(({ path }) => path))).toEqual(
+        pull.files.map(({ path }) => path),
+      );
+      expect(pages.flatMap(({ comments }) => comments.map(({ body }) => body))).toEqual(
+        pull.comments.map(({ body }) => body),
+      );
+      expect(pages.flatMap(({ threads }) => threads.flatMap(({ comments }) => comments))).toHaveLength(121);
+    });
+
+    it("gives a model each item exactly once", async () => {
+      const { tool, pull } = huge({ maxOutputChars: 2500 });
+      const pages = await pagesOf(tool("pulls.get"), { number: pull.number });
+      expect(Math.max(...pages.map((page) => page.length))).toBeLessThanOrEqual(2500);
+      const seen = pages.join("\n").match(/^- file-\d+\.txt|^(?:comment|reply)-\d+\./gm);
+      expect([seen.length, new Set(seen).size]).toEqual([500, 500]);
+    });
+
+    it("says how much of a thread lies beyond the page cap", async () => {
+      const { github, pull } = huge({ maxPages: 1 });
+      const { threads } = await github.pulls.get({ number: pull.number, include: ["threads"] });
+      expect(threads[0].commentsLeftOut).toBe(21);
+    });
+
+    it("goes stale when the head moves between pages", async () => {
+      const { github, pull } = huge({ maxPages: 1 });
+      const { next } = await github.pulls.get({ number: pull.number });
+      pull.push({ "late.txt": "x\n" });
+      expect((await failure(github.pulls.get({ number: pull.number, cursor: next }))).code).toBe("stale");
+    });
+  });
+});
