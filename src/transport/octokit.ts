@@ -9,6 +9,9 @@ export interface Outgoing {
 
 const USER_AGENT = "hubkeep";
 
+/** As much of an empty response as Octokit looks at. A real one costs more to make. */
+const handled = (): object => ({ status: 204, headers: [] });
+
 let unpaced: Octokit | undefined;
 
 export async function loadOctokit(): Promise<Octokit> {
@@ -61,8 +64,7 @@ export async function dispatch<Result>(
   receive: (url: string, init: RequestInit) => Promise<Result>,
 ): Promise<Result> {
   let result: Promise<Result> | undefined;
-  const handled = (): Response => new Response(null, { status: 204 });
-  const fetch = (url: string, init: RequestInit): Promise<Response> => {
+  const fetch = (url: string, init: RequestInit): Promise<object> => {
     result = receive(url, init);
     return result.then(handled, handled);
   };
