@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import { cached, type Signature } from "../git/objects.js";
 import type { Repo } from "./repo.js";
 
@@ -104,7 +104,8 @@ export class World {
   addToken(options: TokenOptions = {}): string {
     const kind = options.kind ?? "user";
     const credential: Credential = {
-      token: PREFIXES[kind] + digest(`token ${this.credentials.size}`).slice(0, 36),
+      // Unique across sandboxes, since a client paces writes by token across the whole process.
+      token: PREFIXES[kind] + digest(randomUUID()).slice(0, 36),
       user: kind === "installation" ? "sandbox-app[bot]" : VIEWER,
       push: true,
       write: true,
