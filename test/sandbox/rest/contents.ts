@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { DIRECTORY, type Entry, SUBMODULE, SYMLINK, typeOf } from "../git/objects.js";
 import {
   type Context,
+  type Json,
   media,
   notFound,
   Reply,
@@ -69,9 +70,12 @@ function contents(context: Context, commit: string, ref: string, path: string): 
   if (entry.mode === SYMLINK) {
     const target = bytes.toString();
     const resolved = posix.join(posix.dirname(path), target);
-    // A link to a regular file is answered with that file.
+    // A link to a regular file is answered with that file's size and content, under the link's own path and SHA.
     if (!target.startsWith("/") && git.entry(commit, resolved)?.mode.startsWith("100")) {
-      return contents(context, commit, ref, resolved);
+      const file = contents(context, commit, ref, resolved);
+      if (file instanceof Reply) return file;
+      const { type, size, content, encoding } = file as Json;
+      return { ...shape, type, size, content, encoding };
     }
     return wants(context, "raw") ? rawReply(bytes) : { ...shape, target };
   }
