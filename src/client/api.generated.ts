@@ -1,6 +1,8 @@
 // Written by `npm run generate` from the operation registry. Edit the operations instead.
 import type { Page } from "../core/sequence.js";
 import type { AccountStatus } from "../operations/account/types.js";
+import type { CommitDetails, CommitSummary, Comparison } from "../operations/commits/types.js";
+import type { Blame, FileContents, FileTree } from "../operations/files/types.js";
 import type { PullDiff } from "../operations/pulls/diff-types.js";
 import type { PullRequest } from "../operations/pulls/get-types.js";
 import type { Review, ReviewThread, SubmittedReview, ThreadReply, ThreadState } from "../operations/reviews/types.js";
@@ -8,6 +10,8 @@ import type { CallOptions, Plan } from "./types.js";
 
 export type * from "../operations/account/types.js";
 export type * from "../operations/ci/check-types.js";
+export type * from "../operations/commits/types.js";
+export type * from "../operations/files/types.js";
 export type * from "../operations/pulls/diff-types.js";
 export type * from "../operations/pulls/get-types.js";
 export type * from "../operations/reviews/types.js";
@@ -74,10 +78,24 @@ export interface ReviewsModule {
 export type ReposModule = Record<string, never>;
 
 /** `github.files` */
-export type FilesModule = Record<string, never>;
+export interface FilesModule {
+  /** The commit that last changed each line of a file. */
+  blame(input: FilesBlameInput, options?: CallOptions): Promise<Blame>;
+  /** Read files as numbered lines, or list directories. A path that is missing or too large is marked so beside the others. The call fails only if every path is missing, or its one file is too large. */
+  read(input?: FilesReadInput, options?: CallOptions): Promise<FileContents>;
+  /** List all files under a folder, recursively. A tree that GitHub truncates is read subtree by subtree. */
+  tree(input?: FilesTreeInput, options?: CallOptions): Promise<FileTree>;
+}
 
 /** `github.commits` */
-export type CommitsModule = Record<string, never>;
+export interface CommitsModule {
+  /** The commits and diff that head adds to base. GitHub gives at most 250 commits and 300 files, and `incomplete` says when it held some back. */
+  compare(input: CommitsCompareInput, options?: CallOptions): Promise<Comparison>;
+  /** A commit's message and diff. Well-known lock files show as stats only, unless `paths` names them. */
+  get(input: CommitsGetInput, options?: CallOptions): Promise<CommitDetails>;
+  /** List commits, newest first. */
+  list(input?: CommitsListInput, options?: CallOptions): Promise<Page<CommitSummary>>;
+}
 
 /** `github.branches` */
 export type BranchesModule = Record<string, never>;
@@ -209,6 +227,104 @@ export interface ReviewsThreadsInput {
   number: number;
   /** Only the threads that are still open. */
   unresolved?: boolean;
+  /** The most items to return, up to 1,000. Default 30. */
+  limit?: number;
+  /** The `next` of an earlier call with the same input. */
+  cursor?: string;
+}
+
+/** The input of `files.blame`. */
+export interface FilesBlameInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** The file. */
+  path: string;
+  /** A branch, tag or commit. Default: the default branch. */
+  ref?: string;
+  /** The first line, counted from 1. */
+  startLine?: number;
+  /** The last line. */
+  endLine?: number;
+  /** The `next` of an earlier call with the same input. */
+  cursor?: string;
+}
+
+/** The input of `files.read`. */
+export interface FilesReadInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** Up to 50 files or directories. Default: the root. */
+  paths?: readonly string[];
+  /** A branch, tag or commit. Default: the default branch. */
+  ref?: string;
+  /** A pull request, to read its head instead of `ref`. It can come from a fork. */
+  pr?: number;
+  /** The first line, counted from 1. */
+  startLine?: number;
+  /** The last line. */
+  endLine?: number;
+  /** Only the matching lines, with two lines on each side. A line matches if it holds the pattern as plain text, or if the pattern, read as an RE2 regular expression, finds something in it. Case is ignored unless the pattern has a capital letter. */
+  match?: string;
+  /** The `next` of an earlier call with the same input. */
+  cursor?: string;
+}
+
+/** The input of `files.tree`. */
+export interface FilesTreeInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** A branch, tag or commit. Default: the default branch. */
+  ref?: string;
+  /** A pull request, to read its head instead of `ref`. It can come from a fork. */
+  pr?: number;
+  /** The folder. Default: the root. */
+  path?: string;
+  /** Only paths that fit this, from the root or from `path`. Without a slash, such as `*.ts`, it is for names at any depth. */
+  glob?: string;
+  /** The `next` of an earlier call with the same input. */
+  cursor?: string;
+}
+
+/** The input of `commits.compare`. */
+export interface CommitsCompareInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** The older branch, tag or commit, in this repository. */
+  base: string;
+  /** The newer one. */
+  head: string;
+  /** Leaves out the other part. */
+  only?: "commits" | "files";
+  /** Only these files, and what is under these folders. Naming a lock file shows its patch. */
+  paths?: readonly string[];
+  /** The `next` of an earlier call with the same input. */
+  cursor?: string;
+}
+
+/** The input of `commits.get`. */
+export interface CommitsGetInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** A commit, branch or tag. */
+  ref: string;
+  /** Only these files, and what is under these folders. Naming a lock file shows its patch. */
+  paths?: readonly string[];
+  /** The `next` of an earlier call with the same input. */
+  cursor?: string;
+}
+
+/** The input of `commits.list`. */
+export interface CommitsListInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** A branch, tag or commit. Default: the default branch. */
+  ref?: string;
+  /** Only commits that change this file or folder. */
+  path?: string;
+  /** Only commits by this login or email address, or by `@me`. */
+  author?: string;
+  /** Only commits from this date (UTC) or time on. */
+  since?: string;
   /** The most items to return, up to 1,000. Default 30. */
   limit?: number;
   /** The `next` of an earlier call with the same input. */

@@ -1,1 +1,3 @@
-export {};
+export { compare } from "./compare.js";
+export { get } from "./get.js";
+export { list } from "./list.js";

@@ -1,1 +1,3 @@
-export {};
+export { blame } from "./blame.js";
+export { read } from "./read.js";
+export { tree } from "./tree.js";

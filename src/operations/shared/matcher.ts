@@ -16,20 +16,27 @@ const MAX_PROGRAM_SIZE = 1000;
 
 type Matcher = (line: string) => boolean;
 
-async function compileRegex(source: string, ignoreCase: boolean): Promise<Matcher | undefined> {
+/** Runs a regular expression in linear time. Undefined if RE2 does not accept it. */
+export async function compileLinear(field: string, source: string): Promise<Matcher | undefined> {
   const { RE2JS, RE2JSException } = await import("re2js");
   try {
-    const regex = RE2JS.compile(source, ignoreCase ? RE2JS.CASE_INSENSITIVE : 0);
+    const regex = RE2JS.compile(source);
     if (regex.programSize() > MAX_PROGRAM_SIZE) {
-      throw invalidInput("match: repeats too much to run quickly; use * or + instead of large counts");
+      throw invalidInput(`${field}: is too complex to run quickly; shorten it, and avoid large counts`);
     }
-    // Code such as `a || b` is a regex that fits every line, which nobody means.
-    return regex.test("") && regex.test("\0") ? undefined : (line) => regex.test(line);
+    return (text) => regex.test(text);
   } catch (error) {
-    if (!(error instanceof RE2JSException)) throw error;
-    if (/\(\?<?[=!]/.test(source)) throw invalidInput("match: lookahead and lookbehind are not supported");
-    return undefined;
+    if (error instanceof RE2JSException) return undefined;
+    throw error;
   }
+}
+
+async function compileRegex(source: string, ignoreCase: boolean): Promise<Matcher | undefined> {
+  const fits = await compileLinear("match", ignoreCase ? `(?i)${source}` : source);
+  if (!fits && /\(\?<?[=!]/.test(source))
+    throw invalidInput("match: lookahead and lookbehind are not supported");
+  // Code such as `a || b` is a regex that fits every line, which nobody means.
+  return source.includes("|") && fits?.("") && fits("\0") ? undefined : fits;
 }
 
 /** A test for one line, without its line break, in linear time. See {@link MATCH_RULES}. */

@@ -1,0 +1,88 @@
+import { z } from "zod";
+import { route } from "../../core/route.js";
+import type { Chunk } from "../../core/sequence.js";
+import { needs } from "../../permissions/needs.js";
+import { notice } from "../../render/sections.js";
+import { explainRevision } from "../files/revision.js";
+import { defineRead } from "../operation.js";
+import { continued, documented, inRepo, ref } from "../shared/fields.js";
+import { fileDiffSection, onPaths, type RawFile, selectDiffs } from "../shared/file-diffs.js";
+import { day, facts, listed, shortSha } from "../shared/format.js";
+import type { FileDiff } from "../types.js";
+import { authorCell, type RawCommit, toCommit } from "./commit.js";
+import type { CommitDetails } from "./types.js";
+
+interface RawDetails extends RawCommit {
+  stats?: { additions: number; deletions: number };
+  files?: RawFile[];
+}
+
+const MAX_COMMIT_FILES = 3000;
+const CAPPED = `GitHub lists no more than ${MAX_COMMIT_FILES} files of a commit, so this one may have others.`;
+
+export const get = defineRead({
+  description: "A commit's message and diff.",
+  details: "Well-known lock files show as stats only, unless `paths` names them.",
+  input: z.strictObject({
+    ...inRepo,
+    ref: documented(ref, "A commit, branch or tag."),
+    ...onPaths,
+    ...continued,
+  }),
+  access: ["git.read contents"],
+  tokenScopes: "Contents: read",
+  permissions: (_input, { repo }) => [needs.contents(repo)],
+
+  async read({ ref, paths }, { api, repo, take }): Promise<CommitDetails> {
+    let raw!: RawDetails;
+    // GitHub does not say how many files there are, so a position carries the count of those before it.
+    async function* chunks(position = "0-"): AsyncGenerator<Chunk<FileDiff>> {
+      let count = Number.parseInt(position, 10);
+      const from = position.slice(position.indexOf("-") + 1) || undefined;
+      for await (const { body, next } of api.pages<RawDetails>(route`/repos/${repo}/commits/${ref}`, {
+        from,
+      })) {
+        raw = body;
+        count += body.files?.length ?? 0;
+        yield {
+          items: selectDiffs(body.files ?? [], paths),
+          next: next && `${count}-${next}`,
+          version: body.sha,
+          incomplete: count >= MAX_COMMIT_FILES ? CAPPED : undefined,
+        };
+      }
+    }
+    const { items, ...page } = await take({
+      chunks,
+      reserve: 600,
+      view: (file) => [fileDiffSection(file)],
+    }).catch((error: unknown) => Promise.reject(explainRevision(error, repo, { ref })));
+    return {
+      ...toCommit(raw),
+      parents: raw.parents?.map(({ sha }) => sha) ?? [],
+      verified: raw.commit.verification?.verified ?? false,
+      additions: raw.stats?.additions ?? 0,
+      deletions: raw.stats?.deletions ?? 0,
+      files: items,
+      ...page,
+    };
+  },
+
+  render: (commit, { paths }, { continued }) => [
+    {
+      head: facts(
+        `commit ${shortSha(commit.sha)} by ${authorCell(commit)} ${day(commit.date)}`,
+        listed("parents", commit.parents.map(shortSha)),
+        commit.verified && "verified",
+        `+${commit.additions} -${commit.deletions}`,
+      ),
+      body: continued ? "" : commit.message,
+      kind: "prose",
+    },
+    ...commit.files.map(fileDiffSection),
+    commit.files.length === 0 &&
+      !commit.next &&
+      notice(`No ${continued ? "further " : ""}changed file${paths ? " matches paths" : "s"}.`),
+    notice(commit.incomplete),
+  ],
+});

@@ -1,0 +1,42 @@
+import { z } from "zod";
+import { route } from "../../core/route.js";
+import { needs } from "../../permissions/needs.js";
+import { atRef, explainRevision, isEmptyRepository } from "../files/revision.js";
+import { inRepo, nonBlank, optional, paged, path, text, timestamp } from "../shared/fields.js";
+import { defineList, restChunks } from "../shared/list.js";
+import { viewerLogin } from "../shared/viewer.js";
+import { commitTable, type RawCommit, toCommit } from "./commit.js";
+
+export const list = defineList({
+  description: "List commits, newest first.",
+  input: z.strictObject({
+    ...inRepo,
+    ...atRef,
+    path: optional(path, "Only commits that change this file or folder."),
+    author: optional(nonBlank(text(256)), "Only commits by this login or email address, or by `@me`."),
+    since: optional(timestamp, "Only commits from this date (UTC) or time on.", "ISO date"),
+    ...paged,
+  }),
+  presets: ["release"],
+  access: ["git.read contents"],
+  tokenScopes: "Contents: read",
+  permissions: (_input, { repo }) => [needs.contents(repo)],
+  noun: "commits",
+  show: commitTable,
+  async *chunks({ ref, path, author, since }, { api, repo }, paging) {
+    const query = {
+      sha: ref,
+      path,
+      author: author === "@me" ? await viewerLogin(api) : author,
+      since: since && new Date(since).toISOString().replace(/\.\d+Z$/, "Z"),
+    };
+    try {
+      yield* restChunks(api, route`/repos/${repo}/commits`, { ...paging, query }, (raw: RawCommit[]) =>
+        raw.map(toCommit),
+      );
+    } catch (error) {
+      if (!isEmptyRepository(error)) throw explainRevision(error, repo, { ref });
+      yield { items: [], incomplete: "The repository is empty." };
+    }
+  },
+});

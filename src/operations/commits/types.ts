@@ -1,0 +1,60 @@
+import type { FileDiff } from "../types.js";
+
+/** A commit, without its changes. */
+export interface CommitSummary {
+  sha: string;
+  /** The whole message. */
+  message: string;
+  /** The login, or null if the commit's address belongs to no account. */
+  author: string | null;
+  /** The name written in the commit, which anyone can choose. */
+  authorName: string;
+  /** When it was authored. */
+  date: string | null;
+  url: string;
+}
+
+/** A commit with its changes against its first parent. */
+export interface CommitDetails extends CommitSummary {
+  parents: string[];
+  /** Whether GitHub verified its signature. */
+  verified: boolean;
+  /** In the whole commit, whatever `paths` selects. */
+  additions: number;
+  deletions: number;
+  files: FileDiff[];
+  /** Pass this as `cursor` for further files. */
+  next?: string;
+  /** Why GitHub itself held something back. */
+  incomplete?: string;
+}
+
+/** What `head` has that `base` lacks. */
+export interface Comparison {
+  /** Where `head` stands against `base`. */
+  status: "ahead" | "behind" | "diverged" | "identical";
+  aheadBy: number;
+  behindBy: number;
+  /** The last commit that both have, from which the files are compared. */
+  mergeBase: string;
+  /** Oldest first. Empty with `only: "files"`. */
+  commits: CommitSummary[];
+  /** Empty with `only: "commits"`. */
+  files: FileDiff[];
+  url: string;
+  /** Why GitHub itself held something back. */
+  incomplete?: string;
+}
+
+/** The commit that `commits.create` made. */
+export interface CreatedCommit {
+  sha: string;
+  branch: string;
+  /** Whether the branch is new. */
+  createdBranch: boolean;
+  /** The files that it changed. */
+  paths: string[];
+  /** What was done otherwise than the input may suggest, such as a change that made no difference. */
+  notes: string[];
+  url: string;
+}

@@ -1,0 +1,111 @@
+import { z } from "zod";
+import { GitHubError, invalidInput, quoted } from "../../core/errors.js";
+import { needs } from "../../permissions/needs.js";
+import { inline } from "../../render/markdown.js";
+import { authorCell } from "../commits/commit.js";
+import { defineRead } from "../operation.js";
+import { continued, documented, inRepo, path } from "../shared/fields.js";
+import { day, plural, shortSha } from "../shared/format.js";
+import { queryRepository } from "../shared/graphql.js";
+import { table } from "../shared/list.js";
+import {
+  atRef,
+  checkLines,
+  describeRevision,
+  emptyRepository,
+  inLines,
+  unknownRevision,
+} from "./revision.js";
+import type { Blame, BlameRange } from "./types.js";
+
+interface RawRange {
+  startingLine: number;
+  endingLine: number;
+  commit: {
+    oid: string;
+    messageHeadline: string;
+    authoredDate: string;
+    author: { name: string | null; user: { login: string } | null } | null;
+  };
+}
+
+interface RawBlame {
+  isEmpty: boolean;
+  object: { file: { type: string } | null; blame: { ranges: RawRange[] } } | null;
+}
+
+const FIELDS = `isEmpty object(expression:$commit){...on Commit{file(path:$path){type} blame(path:$path){ranges{
+  startingLine endingLine commit{oid messageHeadline authoredDate author{name user{login}}}}}}}`;
+
+function toRange({ startingLine, endingLine, commit }: RawRange, first: number, last: number): BlameRange {
+  return {
+    startLine: Math.max(startingLine, first),
+    endLine: Math.min(endingLine, last),
+    sha: commit.oid,
+    subject: commit.messageHeadline,
+    author: commit.author?.user?.login ?? null,
+    authorName: commit.author?.name ?? "",
+    date: commit.authoredDate,
+  };
+}
+
+/** One row for each commit, however many ranges it left. */
+function byCommit(ranges: BlameRange[]): (BlameRange & { lines: string })[] {
+  const rows = new Map<string, BlameRange & { lines: string }>();
+  for (const range of ranges) {
+    const span =
+      range.endLine > range.startLine ? `${range.startLine}-${range.endLine}` : `${range.startLine}`;
+    const earlier = rows.get(range.sha)?.lines;
+    rows.set(range.sha, { ...range, lines: earlier ? `${earlier},${span}` : span });
+  }
+  return [...rows.values()];
+}
+
+export const blame = defineRead({
+  description: "The commit that last changed each line of a file.",
+  input: z.strictObject({
+    ...inRepo,
+    path: documented(path, "The file."),
+    ...atRef,
+    ...inLines,
+    ...continued,
+  }),
+  access: ["git.read contents"],
+  tokenScopes: "Contents: read",
+  check: checkLines,
+  permissions: (_input, { repo }) => [needs.contents(repo)],
+
+  async read({ path, ref, startLine = 1, endLine = Number.POSITIVE_INFINITY }, context): Promise<Blame> {
+    const { repo } = context;
+    const { isEmpty, object } = await queryRepository<RawBlame>(context, {
+      fields: FIELDS,
+      variables: { commit: ["String!", `${ref ?? "HEAD"}^{commit}`], path: ["String!", path] },
+      tolerate: (error) => error.type === "NOT_FOUND" && error.path?.[2] === "file",
+    });
+    if (!object) throw isEmpty ? emptyRepository(repo) : unknownRevision(repo, { ref });
+    // A path that is no file has no ranges, just as an empty file has none.
+    if (!object.file) {
+      const place = `${repo.fullName} at ${describeRevision({ ref })}`;
+      throw new GitHubError("not_found", `Not found in ${place}: ${quoted(path, 200)}.`);
+    }
+    if (object.file.type !== "blob") throw invalidInput(`path: ${quoted(path, 200)} is not a file`);
+    const { ranges } = object.blame;
+    return {
+      ranges: ranges
+        .map((range) => toRange(range, startLine, endLine))
+        .filter((range) => range.startLine <= range.endLine),
+      totalLines: ranges.at(-1)?.endingLine ?? 0,
+    };
+  },
+
+  render: ({ ranges, totalLines }) => [
+    ranges.length === 0 && `No such lines: the file has ${plural(totalLines, "line")}.`,
+    table(
+      {
+        columns: ["lines", "commit", "date", "author", "subject"],
+        cells: (row) => [row.lines, shortSha(row.sha), day(row.date), authorCell(row), inline(row.subject)],
+      },
+      byCommit(ranges),
+    ),
+  ],
+});

@@ -1,0 +1,73 @@
+import type { Reader } from "../../core/api.js";
+import { toHex } from "../../core/hash.js";
+import type { Limits } from "../../core/limits.js";
+import type { Repo } from "../../core/names.js";
+import { route } from "../../core/route.js";
+
+export const RAW = "application/vnd.github.raw+json";
+export const BOM = "\uFEFF";
+
+export function toBytes(text: string): Uint8Array {
+  return new TextEncoder().encode(text);
+}
+
+/** Keeps a BOM. Bytes that are not UTF-8 become U+FFFD, which {@link isExact} can tell. */
+export function toText(bytes: Uint8Array): string {
+  return new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+}
+
+export function isExact(text: string, bytes: Uint8Array): boolean {
+  return !text.includes("\uFFFD") || toBytes(text).every((byte, index) => byte === bytes[index]);
+}
+
+export function fromBase64(base64: string): Uint8Array {
+  const binary = atob(base64);
+  return new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
+}
+
+export function toBase64(bytes: Uint8Array): string {
+  let binary = "";
+  // A call takes only so many arguments.
+  for (let start = 0; start < bytes.length; start += 8192) {
+    binary += Reflect.apply(String.fromCharCode, undefined, bytes.subarray(start, start + 8192));
+  }
+  return btoa(binary);
+}
+
+/** The name that git gives to these bytes. */
+export async function blobSha(bytes: Uint8Array): Promise<string> {
+  const header = toBytes(`blob ${bytes.length}\0`);
+  const object = new Uint8Array(header.length + bytes.length);
+  object.set(header);
+  object.set(bytes, header.length);
+  return toHex(await crypto.subtle.digest("SHA-1", object));
+}
+
+export function readBlob(
+  { api, repo, limits }: { api: Reader; repo: Repo; limits: Limits },
+  sha: string,
+): Promise<Uint8Array> {
+  return api.bytes(route`/repos/${repo}/git/blobs/${sha}`, { accept: RAW, maxBytes: limits.maxFileBytes });
+}
+
+/** The size of the stored file, if this text is a Git LFS pointer. */
+export function lfsSize(text: string): number | undefined {
+  if (text.length > 1024 || !text.startsWith("version https://git-lfs.github.com/spec/")) return undefined;
+  const size = /^size (\d+)$/m.exec(text)?.[1];
+  return size === undefined ? undefined : Number(size);
+}
+
+/** Lines as git counts them, each with its ending. */
+export function splitLines(text: string): string[] {
+  const lines: string[] = [];
+  for (let start = 0; start < text.length; ) {
+    const end = text.indexOf("\n", start) + 1 || text.length;
+    lines.push(text.slice(start, end));
+    start = end;
+  }
+  return lines;
+}
+
+export function withoutEnding(line: string): string {
+  return line.endsWith("\n") ? line.slice(0, line.endsWith("\r\n") ? -2 : -1) : line;
+}

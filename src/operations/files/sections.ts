@@ -1,0 +1,87 @@
+import { SHOWN_CR } from "../../diff/numbered.js";
+import { literal } from "../../render/markdown.js";
+import type { Section } from "../../render/sections.js";
+import { facts, plural, shortSha } from "../shared/format.js";
+import { BOM, splitLines, withoutEnding } from "./blob.js";
+import type { FileContent, FileExcerpt, TreeEntry } from "./types.js";
+
+export function folderOf(path: string): string {
+  return path.slice(0, path.lastIndexOf("/") + 1);
+}
+
+/** Names stand side by side, so one that could pass for several, or for our own words, is quoted. */
+function word(name: string): string {
+  return /[\s"]/.test(name) ? literal(JSON.stringify(name)) : literal(name);
+}
+
+export function entryName({ path, type, sha }: TreeEntry): string {
+  const name = word(path.slice(path.lastIndexOf("/") + 1));
+  if (type === "directory") return `${name}/`;
+  if (type === "file") return name;
+  return `${name} (${type === "symlink" ? "a symlink" : `submodule at ${shortSha(sha)}`})`;
+}
+
+export function folderLabel(folder: string): string {
+  return `${word(`/${folder}`)}:`;
+}
+
+/** One line for each directory: `/src/: a.ts b.ts`. */
+export function treeLines(entries: readonly TreeEntry[]): string {
+  const lines = new Map<string, string>();
+  for (const entry of entries) {
+    const folder = folderOf(entry.path);
+    lines.set(folder, `${lines.get(folder) ?? folderLabel(folder)} ${entryName(entry)}`);
+  }
+  return [...lines.values()].join("\n");
+}
+
+/** `12 text`. With `crlf`, the CR that ends each line goes without saying. */
+export function numberExcerpt({ startLine, text }: FileExcerpt, crlf: boolean): string {
+  return splitLines(text)
+    .map((line, index) => {
+      const bare = crlf ? withoutEnding(line) : line.replace(/\n$/, "");
+      const shown = startLine + index === 1 && bare.startsWith(BOM) ? bare.slice(1) : bare;
+      return `${startLine + index} ${shown.endsWith("\r") ? shown.slice(0, -1) + SHOWN_CR : shown}`;
+    })
+    .join("\n");
+}
+
+function extent({ startLine = 1, endLine = 0, totalLines = 0, matches }: FileContent): string {
+  if (totalLines === 0) return "empty file";
+  if (startLine > totalLines) return `ends at line ${totalLines}, before line ${startLine}`;
+  const isWhole = startLine === 1 && endLine === totalLines;
+  const lines = isWhole ? plural(totalLines, "line") : `lines ${startLine}-${endLine} of ${totalLines}`;
+  return matches ? `${matches.length} matching in ${lines}` : lines;
+}
+
+function textParts(file: FileContent): [about: string, body: string] {
+  const excerpts = file.excerpts ?? [{ startLine: file.startLine ?? 1, text: file.text ?? "" }];
+  const shown = excerpts.map(({ text }) => text).join("");
+  const crlf = shown.includes("\r\n") && !/(?<!\r)\n/.test(shown);
+  const about = facts(
+    extent(file),
+    crlf && "CRLF",
+    excerpts[0]?.startLine === 1 && shown.startsWith(BOM) && "BOM",
+    shown !== "" && !shown.endsWith("\n") && "no final newline",
+    file.lossy && "not UTF-8, so \uFFFD stands for some bytes",
+  );
+  return [about, excerpts.map((excerpt) => numberExcerpt(excerpt, crlf)).join("\n")];
+}
+
+function describe({ type, size, sha = "", target, incomplete }: FileContent): string {
+  const bytes = size === undefined ? "" : `, ${size} bytes`;
+  if (type === "directory") return facts("directory", incomplete);
+  if (type === "binary") return `binary or UTF-16${bytes}`;
+  if (type === "lfs") return `stored in Git LFS${bytes}; only its pointer is in git`;
+  if (type === "too-large") return `too large to read (limits.maxFileBytes)${bytes}`;
+  if (type === "submodule")
+    return `submodule at commit ${shortSha(sha)}${target ? ` of ${word(target)}` : ""}`;
+  return type === "missing" ? "not found" : "";
+}
+
+export function fileSection(file: FileContent): Section {
+  const { path, type, target, entries = [] } = file;
+  const link = type !== "submodule" && target !== undefined && `symlink to ${word(target)}`;
+  const [about, body] = type === "text" ? textParts(file) : [describe(file), treeLines(entries)];
+  return { head: `## ${literal(path || "/")} (${facts(link, about)})`, body, kind: "code" };
+}

@@ -1,0 +1,105 @@
+import { z } from "zod";
+import { GitHubError, hasCode, invalidInput, quoted } from "../../core/errors.js";
+import { needs } from "../../permissions/needs.js";
+import { notice } from "../../render/sections.js";
+import { defineRead, type ReadContext } from "../operation.js";
+import { continued, inRepo, optional, path } from "../shared/fields.js";
+import { compileGlob } from "./glob.js";
+import {
+  atRevision,
+  checkRevision,
+  describeRevision,
+  isEmptyRepository,
+  type Revision,
+  refOf,
+} from "./revision.js";
+import { entryName, folderLabel, folderOf, treeLines } from "./sections.js";
+import type { FileTree, TreeEntry } from "./types.js";
+import { walkTree } from "./walk.js";
+
+interface Selection extends Revision {
+  path?: string;
+  glob?: string;
+}
+
+function byFolder(entries: TreeEntry[]): TreeEntry[][] {
+  const groups = new Map<string, TreeEntry[]>();
+  for (const entry of entries) {
+    const folder = folderOf(entry.path);
+    const group = groups.get(folder);
+    if (group) group.push(entry);
+    else groups.set(folder, [entry]);
+  }
+  return [...groups.values()];
+}
+
+async function takeEntries(input: Selection, context: ReadContext): Promise<FileTree> {
+  const { path = "", glob } = input;
+  const fits = glob === undefined ? undefined : await compileGlob(glob, path && `${path}/`);
+  const lineStarts = new Set<TreeEntry | undefined>();
+  const { items, ...page } = await context.take<TreeEntry>({
+    reserve: 200,
+    view: (entry) => [lineStarts.has(entry) && folderLabel(folderOf(entry.path)), entryName(entry)],
+    async *chunks(from) {
+      for await (const chunk of walkTree(context, refOf(input) ?? "HEAD", path, from)) {
+        const groups = byFolder(fits ? chunk.items.filter((entry) => fits(entry.path)) : chunk.items);
+        for (const [first] of groups) lineStarts.add(first);
+        const entries = groups.flat();
+        const isWhole = from === undefined && chunk.next === undefined && lineStarts.size === groups.length;
+        yield { ...chunk, items: entries, total: isWhole ? entries.length : undefined };
+      }
+    },
+  });
+  return { entries: items, ...page };
+}
+
+/** A directory that has a line of its own need not be named in its parent's too. */
+function withoutImplied(entries: TreeEntry[]): TreeEntry[] {
+  const folders = new Set(entries.map((entry) => folderOf(entry.path)));
+  return entries.filter((entry) => entry.type !== "directory" || !folders.has(`${entry.path}/`));
+}
+
+export const tree = defineRead({
+  description: "List all files under a folder, recursively.",
+  details: "A tree that GitHub truncates is read subtree by subtree.",
+  input: z.strictObject({
+    ...inRepo,
+    ...atRevision,
+    path: optional(path, "The folder. Default: the root."),
+    glob: optional(
+      z.string().min(1).max(300),
+      "Only paths that fit this, from the root or from `path`. Without a slash, such as `*.ts`, it is for names at any depth.",
+    ),
+    ...continued,
+  }),
+  presets: ["review", "author"],
+  access: ["git.read contents"],
+  tokenScopes: "Contents: read",
+  check: checkRevision,
+  permissions: (_input, { repo }) => [needs.contents(repo)],
+
+  async read(input, context): Promise<FileTree> {
+    try {
+      return await takeEntries(input, context);
+    } catch (error) {
+      if (isEmptyRepository(error)) return { entries: [], total: 0, empty: true };
+      const folder = quoted(input.path ?? "/", 200);
+      if (input.path && hasCode(error, "unprocessable"))
+        throw invalidInput(`path: ${folder} is not a folder`);
+      if (!hasCode(error, "not_found")) throw error;
+      throw new GitHubError(
+        "not_found",
+        `Not found in ${context.repo.fullName} at ${describeRevision(input)}: the folder ${folder}. Check each of the three, and that the token can see the repository.`,
+        { status: error.status },
+      );
+    }
+  },
+
+  render: ({ entries, total, empty, next, incomplete }, _input, { continued }) => [
+    empty && "The repository is empty: it has no commits yet.",
+    !empty && entries.length === 0 && (next || continued ? "No entries on this page." : "No entries."),
+    next && total !== undefined && `${entries.length} of ${total} entries; path or glob narrows them.`,
+    { body: treeLines(withoutImplied(entries)), kind: "code" },
+    notice(incomplete),
+  ],
+});

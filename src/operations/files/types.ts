@@ -1,0 +1,98 @@
+/** One entry of a directory or a tree. */
+export interface TreeEntry {
+  /** From the repository's root. */
+  path: string;
+  type: "file" | "directory" | "symlink" | "submodule";
+  /** The git object, or the commit that a submodule is pinned to. */
+  sha: string;
+  /** A file's size in bytes. */
+  size?: number;
+}
+
+/** Consecutive lines of a file. */
+export interface FileExcerpt {
+  startLine: number;
+  /** The lines with their line endings. */
+  text: string;
+}
+
+/** What was found at one path. */
+export interface FileContent {
+  /** As it was asked for. Empty for the root. */
+  path: string;
+  /**
+   * - `text`: see `text`, or with `match` see `excerpts`.
+   * - `directory`: see `entries`.
+   * - `binary`: it holds a NUL byte, as UTF-16 text also does.
+   * - `lfs`: a Git LFS pointer. `size` is that of the stored file.
+   * - `too-large`: over `limits.maxFileBytes`.
+   * - `symlink`: a link to anything but a file of this repository. A link to a file has that file's type.
+   * - `submodule`: `sha` is its commit and `target` its URL.
+   * - `missing`: nothing is there.
+   */
+  type: "text" | "directory" | "binary" | "lfs" | "too-large" | "symlink" | "submodule" | "missing";
+  /** The git object at `path`. */
+  sha?: string;
+  /** In bytes. */
+  size?: number;
+  /** Where a symlink points, as it is written in the link, or a submodule's URL. */
+  target?: string;
+  /** The lines that were asked for, with their line endings and any BOM. Absent with `match`. */
+  text?: string;
+  /** The first line of `text`, or the first that `match` looked at. */
+  startLine?: number;
+  /** The last such line. Below `startLine` when the file ends before that. */
+  endLine?: number;
+  /** The lines in the whole file. */
+  totalLines?: number;
+  /** With `match`: the numbers of the matching lines. */
+  matches?: number[];
+  /** With `match`: the matching lines, and two lines on each side. */
+  excerpts?: FileExcerpt[];
+  /** The file is not valid UTF-8, so U+FFFD stands for some of its bytes. */
+  lossy?: true;
+  entries?: TreeEntry[];
+  /** Why GitHub itself held something back. */
+  incomplete?: string;
+}
+
+/** What `files.read` found. */
+export interface FileContents {
+  /** One for each path, in the order given. */
+  files: FileContent[];
+}
+
+/** Everything under a folder. */
+export interface FileTree {
+  /** The entries of one directory stand together. There can be none, with more to come. */
+  entries: TreeEntry[];
+  /** How many there are on all pages. Absent for a tree that GitHub cannot list at once. */
+  total?: number;
+  /** The repository has no commits. */
+  empty?: true;
+  /** Pass this as `cursor` for the rest. */
+  next?: string;
+  /** Why GitHub itself held something back. */
+  incomplete?: string;
+}
+
+/** Consecutive lines that one commit last changed. */
+export interface BlameRange {
+  startLine: number;
+  endLine: number;
+  sha: string;
+  /** The first line of the commit's message. */
+  subject: string;
+  /** The login, or null if the commit's address belongs to no account. */
+  author: string | null;
+  /** The name written in the commit. */
+  authorName: string;
+  date: string;
+}
+
+/** Who last changed each line of a file. */
+export interface Blame {
+  /** In the order of the file, cut to the lines that were asked for. */
+  ranges: BlameRange[];
+  totalLines: number;
+}
