@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { type Route, route } from "../../src/core/route.js";
-import { API, failure, json, scripted } from "./support.js";
+import { failure } from "../support/set-up.js";
+import { API, json, latch, scripted } from "./support.js";
 
 const path = route`/repos/acme/app/issues/7`;
 
@@ -102,10 +103,7 @@ test.each([
 });
 
 test("a read after a write does not join one from before it, nor does a fresh one", async () => {
-  let release = () => {};
-  const held = new Promise<void>((resolve) => {
-    release = resolve;
-  });
+  const { held, release } = latch();
   const { connection, session, requests } = scripted(async (_, index) => {
     if (index === 0) await held;
     return json({ index });

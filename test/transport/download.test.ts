@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { route } from "../../src/core/route.js";
-import { API, all, failure, scripted } from "./support.js";
+import { failure } from "../support/set-up.js";
+import { API, all, scripted } from "./support.js";
 
 const logs = route`/repos/acme/app/actions/jobs/1/logs`;
 const SIGNED = "https://storage.example/log?sig=SIGNATURE";

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { route } from "../../src/core/route.js";
-import { API, all, failure, json, scripted } from "./support.js";
+import { failure } from "../support/set-up.js";
+import { API, all, json, scripted } from "./support.js";
 
 const issues = route`/repos/acme/app/issues`;
 const link = (query: string, origin = API) => ({

@@ -1,19 +1,10 @@
-import { expect } from "vitest";
-import { GitHubError } from "../../src/core/errors.js";
+import { onTestFinished } from "vitest";
 import { DEFAULT_LIMITS, type Limits } from "../../src/core/limits.js";
 import { memoryStore } from "../../src/core/memory-store.js";
 import { type ConnectOptions, connect } from "../../src/transport/connection.js";
+import { setUp } from "../support/set-up.js";
 
 export const API = "https://api.github.com";
-
-export async function failure(work: Promise<unknown>) {
-  const error = await work.then(
-    () => expect.unreachable("The call succeeded."),
-    (thrown) => thrown,
-  );
-  expect(error).toBeInstanceOf(GitHubError);
-  return error as GitHubError;
-}
 
 export function json(body: unknown, status = 200, headers: Record<string, string> = {}) {
   return Response.json(body, { status, headers });
@@ -44,4 +35,43 @@ export function scripted(
     limits: { ...DEFAULT_LIMITS, ...options.limits },
   });
   return { connection, session: connection.open({}), requests };
+}
+
+export const FILES = /^GET .*\/pulls\/1\/files$/;
+export const REVIEW = /^POST .*\/reviews$/;
+
+/** A pull request with one read and one write on it, under a token that no other test's writes have slowed. */
+export function withPull(options = {}) {
+  const { sandbox, repo, connect } = setUp(options);
+  const pull = repo.addPull({ title: "Change", changes: { "README.md": "# Changed\n" } });
+  const token = `ghp_${crypto.randomUUID()}`;
+  const { credentials } = sandbox.world;
+  credentials.set(token, { ...credentials.get(sandbox.token), token });
+
+  function client(overrides = {}) {
+    const github = connect({ token, ...overrides });
+    return {
+      github,
+      read: (call = {}) => github.pulls.diff({ number: 1 }, call),
+      write: (body = "Fine", call = {}) => github.reviews.submit({ number: 1, event: "COMMENT", body }, call),
+    };
+  }
+
+  async function overHttp(overrides = {}) {
+    const server = await sandbox.listen();
+    onTestFinished(() => server.close());
+    return client({ fetch: undefined, baseUrl: server.url, ...overrides });
+  }
+
+  const sent = (pattern: RegExp) => sandbox.requests.filter(({ line }) => pattern.test(line));
+  return { sandbox, repo, pull, token, client, overHttp, sent, ...client() };
+}
+
+/** A promise and the function that resolves it, to hold a request in flight. */
+export function latch() {
+  let release = () => {};
+  const held = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  return { held, release };
 }

@@ -1,0 +1,80 @@
+import { redisStore } from "hubkeep/redis";
+import { createClient } from "redis";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { hasRedis, startRedis } from "../support/redis.js";
+import { failure } from "../support/set-up.js";
+import { FILES, withPull } from "../transport/support.js";
+
+const hour = { ttlMs: 3_600_000 };
+
+async function twoClients(options = {}) {
+  const server = await startRedis();
+  const clients = await Promise.all([1, 2].map(() => createClient({ url: server.url }).on("error", () => {}).connect()));
+  onTestFinished(async () => {
+    for (const client of clients) client.destroy();
+    await server.stop();
+  });
+  return { server, redis: clients[0], stores: clients.map((client) => redisStore(client, options)) };
+}
+
+test("refuses what is not a Redis client", () => {
+  expect(() => redisStore("redis://localhost")).toThrow(/node-redis or ioredis client/);
+});
+
+describe.skipIf(!hasRedis)("on a real server", () => {
+  test("keeps text exactly, under the prefix, until it expires or is deleted", async () => {
+    const { redis, stores: [one, two] } = await twoClients({ prefix: "app:" });
+    await one.set("kept", "\ufeff\0é😀\r\n", hour);
+    await one.set("brief", "", { ttlMs: 0.5 });
+    expect([await two.get("kept"), await redis.exists("app:kept")]).toEqual(["\ufeff\0é😀\r\n", 1]);
+    await expect.poll(() => two.get("brief")).toBeUndefined();
+    await two.delete("kept");
+    expect(await one.get("kept")).toBeUndefined();
+  });
+
+  test("one of many claims wins", async () => {
+    const { stores } = await twoClients();
+    const won = await Promise.all(Array.from({ length: 40 }, (_, index) => stores[index % 2].claim("key", `${index}`, hour)));
+    expect(won.filter(Boolean)).toHaveLength(1);
+    expect(await stores[0].get("key")).toBe(`${won.indexOf(true)}`);
+  });
+
+  test("takes a client that sends commands through `call`, as ioredis does", async () => {
+    const { redis } = await twoClients();
+    const store = redisStore({ call: (...command) => redis.sendCommand(command) });
+    expect([await store.claim("key", "a", hour), await store.claim("key", "b", hour)]).toEqual([true, false]);
+  });
+
+  test("shares the cache, the once-only record and pauses, in entries that expire and hold no token", async () => {
+    const { redis, stores } = await twoClients();
+    const { sandbox, client, pull, sent, token } = withPull();
+    const [one, two] = stores.map((store) => client({ store }));
+    await one.read();
+    await redis.ping();
+    await two.read();
+    expect(sent(FILES).map(({ status }) => status)).toEqual([200, 304]);
+
+    expect(await one.write("Fine", { callId: "1" })).toEqual(await two.write("Fine", { callId: "1" }));
+    expect(pull.reviews).toHaveLength(1);
+
+    sandbox.inject(FILES, { rateLimit: "primary" });
+    await failure(one.read());
+    await redis.ping();
+    expect([(await failure(two.read())).code, sent(FILES).length]).toEqual(["rate_limited", 3]);
+
+    for (const key of await redis.keys("*")) {
+      expect(key).toMatch(/^hubkeep:v\d+:/);
+      expect(await redis.pTTL(key)).toBeGreaterThan(0);
+      expect(key + (await redis.get(key))).not.toContain(token);
+    }
+  });
+
+  test.each(["stop", "freeze"])("after a %s, reads go on and a once-only write is refused", async (fault) => {
+    const { server, stores } = await twoClients({ timeoutMs: 200 });
+    const { sandbox, read, write } = withPull({ store: stores[0] });
+    await server[fault]();
+    expect((await read()).files).toHaveLength(1);
+    expect((await failure(write("Fine", { callId: "1" }))).message).toMatch(/store/);
+    expect(sandbox.writes).toEqual([]);
+  });
+});
