@@ -28,9 +28,16 @@ export async function loadEntry(store: Store, key: string): Promise<CacheEntry |
   return { etag, link, text: value.slice(head.length) };
 }
 
-export function saveEntry(store: Store, key: string, { status, headers, body }: Answer): void {
+/** A full last page keeps its ETag when a page is added after it, and a 304 need not bring the new Link. */
+function mayHideGrowth(request: ApiRequest, { parsed, headers }: Answer): boolean {
+  if (!Array.isArray(parsed) || headers.get("link")?.includes('rel="next"')) return false;
+  return parsed.length === Number(/[?&]per_page=(\d+)/.exec(request.url)?.[1]);
+}
+
+export function saveEntry(store: Store, key: string, request: ApiRequest, answer: Answer): void {
+  const { status, headers, body } = answer;
   const etag = headers.get("etag");
-  if (status !== 200 || !etag || body.length > MAX_ENTRY_BYTES) return;
+  if (status !== 200 || !etag || body.length > MAX_ENTRY_BYTES || mayHideGrowth(request, answer)) return;
   let text: string;
   try {
     text = exactDecoder.decode(body);
@@ -42,7 +49,7 @@ export function saveEntry(store: Store, key: string, { status, headers, body }: 
   trySet(store, key, value, { ttlMs: DAY_MS, evictable: true });
 }
 
-/** The answer that a 304 stands for. Its own Link wins, as a list can grow past an unchanged page. */
+/** The answer that a 304 stands for. */
 export function revived(entry: CacheEntry, notModified: Answer): Answer {
   const link = notModified.headers.get("link") ?? entry.link;
   return { status: 200, headers: new Headers(link ? { link } : {}), body: encoder.encode(entry.text) };

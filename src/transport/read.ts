@@ -64,7 +64,7 @@ export async function readOnce(call: Call, credential: Credential, request: ApiR
     if (transient.length > 0) throw graphqlFailure(shared, answer, transient);
   }
   // Only a checked body is kept: a bad one would come back with every 304.
-  if (key !== undefined && answer === sent) saveEntry(shared.store, key, answer);
+  if (key !== undefined && answer === sent) saveEntry(shared.store, key, request, answer);
   return answer;
 }
 

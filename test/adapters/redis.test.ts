@@ -9,7 +9,13 @@ const hour = { ttlMs: 3_600_000 };
 
 async function twoClients(options = {}) {
   const server = await startRedis();
-  const clients = await Promise.all([1, 2].map(() => createClient({ url: server.url }).on("error", () => {}).connect()));
+  const clients = await Promise.all(
+    [1, 2].map(() =>
+      createClient({ url: server.url })
+        .on("error", () => {})
+        .connect(),
+    ),
+  );
   onTestFinished(async () => {
     for (const client of clients) client.destroy();
     await server.stop();
@@ -23,7 +29,10 @@ test("refuses what is not a Redis client", () => {
 
 describe.skipIf(!hasRedis)("on a real server", () => {
   test("keeps text exactly, under the prefix, until it expires or is deleted", async () => {
-    const { redis, stores: [one, two] } = await twoClients({ prefix: "app:" });
+    const {
+      redis,
+      stores: [one, two],
+    } = await twoClients({ prefix: "app:" });
     await one.set("kept", "\ufeff\0é😀\r\n", hour);
     await one.set("brief", "", { ttlMs: 0.5 });
     expect([await two.get("kept"), await redis.exists("app:kept")]).toEqual(["\ufeff\0é😀\r\n", 1]);
@@ -34,7 +43,9 @@ describe.skipIf(!hasRedis)("on a real server", () => {
 
   test("one of many claims wins", async () => {
     const { stores } = await twoClients();
-    const won = await Promise.all(Array.from({ length: 40 }, (_, index) => stores[index % 2].claim("key", `${index}`, hour)));
+    const won = await Promise.all(
+      Array.from({ length: 40 }, (_, index) => stores[index % 2].claim("key", `${index}`, hour)),
+    );
     expect(won.filter(Boolean)).toHaveLength(1);
     expect(await stores[0].get("key")).toBe(`${won.indexOf(true)}`);
   });

@@ -20,7 +20,10 @@ async function throughGh({ hostname, signedIn = true, ...options } = {}) {
 
 test("a missing gh is named, with the way to install it", async () => {
   const github = createGitHub({ transport: ghCli({ ghPath: "/no/such/gh" }) });
-  expect(await failure(github.account.status())).toMatchObject({ code: "unsupported", message: expect.stringMatching(/not installed.*brew install gh/) });
+  expect(await failure(github.account.status())).toMatchObject({
+    code: "unsupported",
+    message: expect.stringMatching(/not installed.*brew install gh/),
+  });
 });
 
 test("refuses options that are wrong or contradict it", () => {
@@ -31,17 +34,23 @@ test("refuses options that are wrong or contradict it", () => {
 });
 
 describe.skipIf(!hasGh)("with the real gh", () => {
-  test.each(["github.com", "git.acme.example"])("reads, revalidates and writes on %s, whatever the environment", async (hostname) => {
-    const { github, read, write, pull, sent } = await throughGh({ hostname });
-    for (const name of ["CLICOLOR_FORCE", "GH_FORCE_TTY"]) vi.stubEnv(name, "1");
-    vi.stubEnv("GH_HOST", "elsewhere.example");
-    expect(await github.account.status()).toMatchObject({ login: "octo-agent", transport: expect.stringMatching(/^gh \d/) });
-    expect((await github.pulls.get({ number: 1 })).title).toBe("Change");
-    expect(await read()).toEqual(await read());
-    expect(sent(FILES).map(({ status }) => status)).toEqual([200, 304]);
-    await write("{owner} :repo é");
-    expect(pull.reviews[0].body).toBe("{owner} :repo é");
-  });
+  test.each(["github.com", "git.acme.example"])(
+    "reads, revalidates and writes on %s, whatever the environment",
+    async (hostname) => {
+      const { github, read, write, pull, sent } = await throughGh({ hostname });
+      for (const name of ["CLICOLOR_FORCE", "GH_FORCE_TTY"]) vi.stubEnv(name, "1");
+      vi.stubEnv("GH_HOST", "elsewhere.example");
+      expect(await github.account.status()).toMatchObject({
+        login: "octo-agent",
+        transport: expect.stringMatching(/^gh \d/),
+      });
+      expect((await github.pulls.get({ number: 1 })).title).toBe("Change");
+      expect(await read()).toEqual(await read());
+      expect(sent(FILES).map(({ status }) => status)).toEqual([200, 304]);
+      await write("{owner} :repo é");
+      expect(pull.reviews[0].body).toBe("{owner} :repo é");
+    },
+  );
 
   test("is found on PATH", async () => {
     const { gh } = await throughGh();
@@ -51,7 +60,10 @@ describe.skipIf(!hasGh)("with the real gh", () => {
 
   test("says how to sign in", async () => {
     const { read } = await throughGh({ signedIn: false });
-    expect(await failure(read())).toMatchObject({ code: "unauthenticated", message: expect.stringContaining("gh auth login") });
+    expect(await failure(read())).toMatchObject({
+      code: "unauthenticated",
+      message: expect.stringContaining("gh auth login"),
+    });
   });
 
   test("gives exact bytes, at a path that looks like gh's placeholders", async () => {
@@ -65,7 +77,9 @@ describe.skipIf(!hasGh)("with the real gh", () => {
   test("downloads a log from an offset", async () => {
     const { repo, session } = await throughGh();
     const [job] = repo.addRun({ jobs: [{ name: "test", log: "skip \x1b[31mred\n" }] }).jobs;
-    const { offset, chunks } = await session.download(route`/repos/acme/app/actions/jobs/${job.id}/logs`, { offset: 5 });
+    const { offset, chunks } = await session.download(route`/repos/acme/app/actions/jobs/${job.id}/logs`, {
+      offset: 5,
+    });
     expect([offset, Buffer.concat(await all(chunks)).toString()]).toEqual([5, "\x1b[31mred\n"]);
   });
 
@@ -115,13 +129,16 @@ describe.skipIf(!hasGh)("with the real gh", () => {
     expect([error.code, error.movedTo]).toEqual(["moved", { repo: "acme/other", number: 1 }]);
   });
 
-  test.each([301, 307])("a write that is redirected with %i is no success, and lands nowhere", async (status) => {
-    const { sandbox, write, pull } = await throughGh();
-    sandbox.addRepo("acme/other").addPull({ title: "Other", changes: { a: "a" } });
-    sandbox.inject(REVIEW, { redirect: "/repos/acme/other/pulls/1/reviews", status });
-    expect(await failure(write())).toMatchObject({ code: "moved", movedTo: { repo: "acme/other" } });
-    expect([sandbox.writes.length, pull.reviews.length]).toEqual([1, 0]);
-  });
+  test.each([301, 307])(
+    "a write that is redirected with %i is no success, and lands nowhere",
+    async (status) => {
+      const { sandbox, write, pull } = await throughGh();
+      sandbox.addRepo("acme/other").addPull({ title: "Other", changes: { a: "a" } });
+      sandbox.inject(REVIEW, { redirect: "/repos/acme/other/pulls/1/reviews", status });
+      expect(await failure(write())).toMatchObject({ code: "moved", movedTo: { repo: "acme/other" } });
+      expect([sandbox.writes.length, pull.reviews.length]).toEqual([1, 0]);
+    },
+  );
 });
 
 test("a transport that hides its redirects cannot pass off another repository", async () => {
@@ -129,13 +146,27 @@ test("a transport that hides its redirects cannot pass off another repository", 
   const transport = {
     hostname: "github.com",
     describe: async () => "follows redirects",
-    fetch: (url, init) => sandbox.fetch(url, { ...init, redirect: "follow", headers: { ...init.headers, authorization: `Bearer ${token}` } }),
+    fetch: (url, init) =>
+      sandbox.fetch(url, {
+        ...init,
+        redirect: "follow",
+        headers: { ...init.headers, authorization: `Bearer ${token}` },
+      }),
   };
-  const { session } = scripted(() => expect.fail("bypassed"), { token: undefined, fetch: undefined, transport });
+  const { session } = scripted(() => expect.fail("bypassed"), {
+    token: undefined,
+    fetch: undefined,
+    transport,
+  });
   repo.addIssue({ title: "Leaving" }).transfer(sandbox.addRepo("acme/other"));
-  expect((await failure(session.get(route`/repos/acme/app/issues/2`))).movedTo).toEqual({ repo: "acme/other", number: 1 });
+  expect((await failure(session.get(route`/repos/acme/app/issues/2`))).movedTo).toEqual({
+    repo: "acme/other",
+    number: 1,
+  });
   repo.rename("acme/new");
   expect((await failure(session.get(route`/repos/acme/app/pulls`))).movedTo).toEqual({ repo: "acme/new" });
-  expect((await failure(session.write("POST", route`/repos/acme/app/issues`, { title: "New" }))).code).toBe("moved");
+  expect((await failure(session.write("POST", route`/repos/acme/app/issues`, { title: "New" }))).code).toBe(
+    "moved",
+  );
   expect(sandbox.writes).toEqual([]);
 });

@@ -8,7 +8,9 @@ afterEach(() => vi.unstubAllEnvs());
 /** The URL and token of the first request that these options lead to. */
 async function firstRequest(options) {
   const fetch = vi.fn(async (_url, _init) => json({}, 404));
-  await createGitHub({ fetch, ...options }).account.status().catch(() => {});
+  await createGitHub({ fetch, ...options })
+    .account.status()
+    .catch(() => {});
   const [url, init] = fetch.mock.calls.find(([address]) => address.endsWith("/user"));
   return [url, init.headers.authorization];
 }
@@ -61,10 +63,13 @@ test("with no token, says how to set one and sends nothing", async () => {
   expect(error.message).toContain("GH_TOKEN");
 });
 
-test.each(["SECRET\nmore", "Bearer SECRET", "SECRET…"])("refuses the token %j without repeating it", (token) => {
-  expect(() => createGitHub({ token })).toThrow(/token has/);
-  expect(() => createGitHub({ token })).not.toThrow("SECRET");
-});
+test.each(["SECRET\nmore", "Bearer SECRET", "SECRET…"])(
+  "refuses the token %j without repeating it",
+  (token) => {
+    expect(() => createGitHub({ token })).toThrow(/token has/);
+    expect(() => createGitHub({ token })).not.toThrow("SECRET");
+  },
+);
 
 test("asks for a new token once after a 401, however many requests met it", async () => {
   const { client, token } = withPull();
@@ -86,7 +91,10 @@ test("a write refused with 401 goes again with the new token", async () => {
 
 test("a refused token is not sent again", async () => {
   const { client, sent } = withPull();
-  expect(await failure(client({ token: "ghp_revoked" }).github.account.status())).toMatchObject({ code: "unauthenticated", status: 401 });
+  expect(await failure(client({ token: "ghp_revoked" }).github.account.status())).toMatchObject({
+    code: "unauthenticated",
+    status: 401,
+  });
   expect(sent(/user$/)).toHaveLength(1);
 });
 
@@ -95,7 +103,11 @@ test.each([
   ["hangs", () => new Promise(() => {}), "timeout"],
   ["returns an object", () => ({ token: "SECRET" }), "unauthenticated"],
 ])("names a token function that %s", async (_, token, code) => {
-  const error = await failure(withPull().client({ token, limits: { timeoutMs: 50 } }).read());
+  const error = await failure(
+    withPull()
+      .client({ token, limits: { timeoutMs: 50 } })
+      .read(),
+  );
   expect(error.code).toBe(code);
   expect(error.message).toContain("token function");
   expect(error.message).not.toContain("SECRET");

@@ -72,3 +72,13 @@ test("a page that was not modified keeps its Link", async () => {
   expect(await all(session.pages(issues))).toEqual(first);
   expect(requests.map(({ headers }) => headers.get("if-none-match"))).toEqual([null, null, '"1"', '"2"']);
 });
+
+test("notices a page added after a full one that did not change", async () => {
+  const { session } = scripted((request, index) => {
+    if (request.headers.has("if-none-match")) return new Response(null, { status: 304 });
+    if (request.url.includes("&page=2")) return json([3]);
+    return json([1, 2], 200, { etag: '"1"', ...(index > 0 && link("page=2")) });
+  });
+  expect(await all(session.pages(issues, { size: 2 }))).toHaveLength(1);
+  expect(await all(session.pages(issues, { size: 2 }))).toHaveLength(2);
+});

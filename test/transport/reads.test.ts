@@ -65,7 +65,11 @@ test("a read that everyone has left is not joined", async () => {
 test("one token's reads are capped across clients, and hold up no other token", async () => {
   const { sandbox, client, token } = withPull();
   const { held, release } = latch();
-  const rule = sandbox.before(({ headers }) => headers.authorization.includes(token), () => held, { times: 99 });
+  const rule = sandbox.before(
+    ({ headers }) => headers.authorization.includes(token),
+    () => held,
+    { times: 99 },
+  );
   const reads = Array.from({ length: 20 }, () => client().read());
   await expect.poll(() => rule.hits).toBe(16);
   await client({ token: sandbox.token }).read();
@@ -112,17 +116,33 @@ test("a response over the limit is refused", async () => {
 });
 
 test.each([
-  [403, { message: "Resource not accessible by integration" }, { "x-accepted-github-permissions": "pull_requests=read,contents=read; issues=read" }, "forbidden", /pull_requests=read and contents=read, or issues=read/],
+  [
+    403,
+    { message: "Resource not accessible by integration" },
+    { "x-accepted-github-permissions": "pull_requests=read,contents=read; issues=read" },
+    "forbidden",
+    /pull_requests=read and contents=read, or issues=read/,
+  ],
   [403, { message: "The organization has an IP allow list enabled" }, {}, "forbidden", /token is valid/],
   [403, { message: "Protected" }, { "x-github-sso": "required" }, "forbidden", /single sign-on/],
   [410, { message: "This issue was deleted" }, {}, "not_found", /was deleted/],
   [405, { message: "Not mergeable" }, {}, "conflict", /Not mergeable/],
   [406, { message: "Diff too big" }, {}, "too_large", /Diff too big/],
-  [422, { message: "Failed", errors: ["Bare", { field: "title", code: "missing" }] }, {}, "unprocessable", /Failed: Bare; title missing/],
+  [
+    422,
+    { message: "Failed", errors: ["Bare", { field: "title", code: "missing" }] },
+    {},
+    "unprocessable",
+    /Failed: Bare; title missing/,
+  ],
 ])("explains a %i: %j", async (status, body, headers, code, message) => {
   const { sandbox, github } = withPull();
   sandbox.inject(/GET .*reviews$/, { status, body, headers });
-  expect(await failure(github.reviews.list({ number: 1 }))).toMatchObject({ code, status, message: expect.stringMatching(message) });
+  expect(await failure(github.reviews.list({ number: 1 }))).toMatchObject({
+    code,
+    status,
+    message: expect.stringMatching(message),
+  });
 });
 
 test("a renamed repository is followed only where the policy allows", async () => {

@@ -14,7 +14,10 @@ test("one token's writes go one at a time across clients, and a queued one can b
   const first = client().write("first");
   await expect.poll(() => rule.hits).toBe(1);
   const controller = new AbortController();
-  const [aborted, last] = [failure(client().write("aborted", { signal: controller.signal })), client().write("last")];
+  const [aborted, last] = [
+    failure(client().write("aborted", { signal: controller.signal })),
+    client().write("last"),
+  ];
   await client({ token: sandbox.token }).write("another token");
   controller.abort();
   expect((await aborted).code).toBe("aborted");
@@ -59,7 +62,10 @@ test("an abort after sending leaves the outcome unknown", async () => {
   const { sandbox, write } = withPull();
   const controller = new AbortController();
   sandbox.after(REVIEW, () => controller.abort());
-  expect(await failure(write("Fine", { signal: controller.signal }))).toMatchObject({ code: "outcome_unknown", lostTo: "aborted" });
+  expect(await failure(write("Fine", { signal: controller.signal }))).toMatchObject({
+    code: "outcome_unknown",
+    lostTo: "aborted",
+  });
 });
 
 test("a refused connection is no lost answer, and does not use up the call id", async () => {
@@ -68,9 +74,13 @@ test("a refused connection is no lost answer, and does not use up the call id", 
   await closed.close();
   let down = true;
   const { write } = client({
-    fetch: (url, init) => (down && url.endsWith("/reviews") ? fetch(closed.url, init) : sandbox.fetch(url, init)),
+    fetch: (url, init) =>
+      down && url.endsWith("/reviews") ? fetch(closed.url, init) : sandbox.fetch(url, init),
   });
-  expect(await failure(write("Fine", { callId: "1" }))).toMatchObject({ code: "network", message: expect.stringContaining("ECONNREFUSED") });
+  expect(await failure(write("Fine", { callId: "1" }))).toMatchObject({
+    code: "network",
+    message: expect.stringContaining("ECONNREFUSED"),
+  });
   down = false;
   await write("Fine", { callId: "1" });
   expect(pull.reviews).toHaveLength(1);
