@@ -36,6 +36,9 @@ const ENVIRONMENT = {
   GH_DEBUG: "1",
 };
 
+/** Old versions send these to any host but github.com, such as the storage that a log redirects to. */
+const NO_ENTERPRISE_TOKEN = { GH_ENTERPRISE_TOKEN: undefined, GITHUB_ENTERPRISE_TOKEN: undefined };
+
 function checked(options: GhCliOptions): { ghPath?: string; host: Host } {
   const problems = Object.entries(options).flatMap(([key, value]) => {
     if (key !== "ghPath" && key !== "hostname")
@@ -96,7 +99,10 @@ export function ghCli(options: GhCliOptions = {}): Transport {
     };
     try {
       return await throughGate(gate, () =>
-        runProgram(file, args, { ...settings, env: { ...process.env, ...ENVIRONMENT } }),
+        runProgram(file, args, {
+          ...settings,
+          env: { ...process.env, ...ENVIRONMENT, ...(host.kind === "github.com" && NO_ENTERPRISE_TOKEN) },
+        }),
       );
     } catch (error) {
       if (error instanceof GitHubError) throw error;

@@ -11,7 +11,7 @@ afterEach(() => vi.unstubAllEnvs());
 
 async function throughGh({ hostname, signedIn = true, ...options } = {}) {
   const world = withPull({ sandbox: { host: hostname } });
-  const gh = await startGh({ fetch: world.sandbox.fetch, token: signedIn ? world.token : "" });
+  const gh = await startGh({ ...world.sandbox, token: signedIn ? world.token : "" });
   onTestFinished(() => gh.close());
   const own = { token: undefined, fetch: undefined, transport: ghCli({ ghPath: gh.ghPath, hostname }) };
   const { session } = scripted(() => expect.fail("gh was bypassed"), own);
@@ -56,6 +56,21 @@ describe.skipIf(!hasGh)("with the real gh", () => {
     const { gh } = await throughGh();
     vi.stubEnv("PATH", dirname(gh.ghPath));
     expect(await ghCli().describe()).toContain(gh.ghPath);
+  });
+
+  test("a token for Enterprise Server in the environment does not reach github.com's storage", async () => {
+    const { sandbox, repo, gh } = await throughGh();
+    for (const [name, value] of Object.entries(gh.env)) vi.stubEnv(name, value);
+    vi.stubEnv("GH_ENTERPRISE_TOKEN", "ghp_enterprise");
+    const [job] = repo.addRun({ jobs: [{ name: "test", log: "log" }] }).jobs;
+    await ghCli().fetch(`${sandbox.apiUrl}/repos/acme/app/actions/jobs/${job.id}/logs`, {});
+    expect(sandbox.requests.at(-1)).toMatchObject({ kind: "storage", status: 200 });
+  });
+
+  test("reads a file with control characters exactly", async () => {
+    const { repo, github } = await throughGh();
+    repo.commit("main", { "colour.txt": "\x1b[31mred\n" });
+    expect(JSON.stringify(await github.files.read({ paths: ["colour.txt"] }))).toContain("\\u001b[31mred");
   });
 
   test("says how to sign in", async () => {

@@ -14,6 +14,8 @@ export interface GhTarget {
   fetch: typeof fetch;
   /** What gh signs in with. An empty one leaves it signed out. */
   token?: string;
+  /** Default `https://github.com`. */
+  webUrl?: string;
 }
 
 export interface GhSetup {
@@ -58,7 +60,8 @@ export async function startGh(target: GhTarget): Promise<GhSetup> {
     XDG_CACHE_HOME: folder,
     GH_TOKEN: token,
     GITHUB_TOKEN: "",
-    GH_ENTERPRISE_TOKEN: token,
+    // Old versions send this one to every other host, log storage included.
+    GH_ENTERPRISE_TOKEN: (target.webUrl ?? "https://github.com") === "https://github.com" ? "" : token,
     GITHUB_ENTERPRISE_TOKEN: "",
     GH_TELEMETRY: "false",
     GH_NO_UPDATE_NOTIFIER: "1",

@@ -40,13 +40,11 @@ export function scripted(
 export const FILES = /^GET .*\/pulls\/1\/files$/;
 export const REVIEW = /^POST .*\/reviews$/;
 
-/** A pull request with one read and one write on it, under a token that no other test's writes have slowed. */
+/** A pull request with one read and one write on it. `sandbox.token` is left free as a second credential. */
 export function withPull(options = {}) {
   const { sandbox, repo, connect } = setUp(options);
   const pull = repo.addPull({ title: "Change", changes: { "README.md": "# Changed\n" } });
-  const token = `ghp_${crypto.randomUUID()}`;
-  const { credentials } = sandbox.world;
-  credentials.set(token, { ...credentials.get(sandbox.token), token });
+  const token = sandbox.addToken();
 
   function client(overrides = {}) {
     const github = connect({ token, ...overrides });
