@@ -3,6 +3,7 @@ import { invalidInput } from "../core/errors.js";
 import { parseRepo, type Repo } from "../core/names.js";
 import { deepFreeze, isRecord, stringsIn } from "../core/values.js";
 import type { Operation, Target } from "../operations/operation.js";
+import { forModels } from "../operations/shared/fields.js";
 import { check } from "./problems.js";
 import type { CallOptions } from "./types.js";
 
@@ -15,7 +16,7 @@ export interface Input extends Record<string, unknown> {
 export interface Strictness {
   /** Problems that repair found, to be named in the same error. */
   problems?: readonly string[];
-  /** Applies the operation's `requiredOfModels`. */
+  /** Applies the operation's `requiredOfModels`, and refuses its `clientOnly` fields. */
   modelRules?: boolean;
 }
 
@@ -37,7 +38,8 @@ export function validate(
     problems.push("a text holds half of a surrogate pair, which cannot be sent as UTF-8.");
   }
 
-  const checked = check(operation.input as z.ZodType<Input>, given);
+  const schema = tool?.modelRules ? forModels(operation.input) : operation.input;
+  const checked = check(schema as z.ZodType<Input>, given);
   const valid: Input = checked.problems
     ? Object.fromEntries(Object.entries(given).filter(([key]) => !checked.invalidKeys.has(key)))
     : checked.value;

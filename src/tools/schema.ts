@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { forModels } from "../operations/shared/fields.js";
 import type { JsonSchema, ObjectSchema } from "./types.js";
 
 type Described = z.core.JSONSchema.JSONSchema & { hint?: string };
@@ -34,7 +35,7 @@ const converted = new WeakMap<z.ZodType, ObjectSchema>();
 export function toolSchema(input: z.ZodObject, alsoRequired: readonly string[] = []): ObjectSchema {
   let shared = converted.get(input);
   if (!shared) {
-    shared = { properties: {}, ...slim(z.toJSONSchema(input, { io: "input" })), type: "object" };
+    shared = { properties: {}, ...slim(z.toJSONSchema(forModels(input), { io: "input" })), type: "object" };
     converted.set(input, shared);
   }
   const required = [...alsoRequired, ...(shared.required ?? [])];

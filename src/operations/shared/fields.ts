@@ -24,6 +24,25 @@ export function optional<Schema extends z.ZodType>(
   return documented(schema.optional(), description, hint);
 }
 
+/** A field that the typed client and the toolsets take, and that the operation's own tool neither shows nor takes. */
+export function clientOnly<Schema extends z.ZodType>(schema: Schema): Schema {
+  return schema.meta({ ...schema.meta(), clientOnly: true });
+}
+
+const narrowed = new WeakMap<z.ZodObject, z.ZodObject>();
+
+/** An input without its {@link clientOnly} fields. */
+export function forModels(input: z.ZodObject): z.ZodObject {
+  let narrow = narrowed.get(input);
+  if (!narrow) {
+    const shown = Object.entries(input.shape).filter(([, field]) => !field.meta()?.clientOnly);
+    const isWhole = shown.length === Object.keys(input.shape).length;
+    narrow = isWhole ? input : z.strictObject(Object.fromEntries(shown));
+    narrowed.set(input, narrow);
+  }
+  return narrow;
+}
+
 /** Text that GitHub caps. It counts characters, where `length` counts an emoji twice. */
 export function text(maxCharacters: number): z.ZodString {
   const fits = (value: string): boolean =>
