@@ -4,8 +4,9 @@ import { decodeBase64 } from "../rest/contents.js";
 import { checkComment } from "../rest/issues.js";
 import { pendingReview } from "../rest/reviews.js";
 import { checkNewRef, checkPath, moveRef, removeRef } from "../rest/rules.js";
+import type { Issue } from "../state/issue.js";
 import type { Pull } from "../state/pull.js";
-import type { Repo } from "../state/repo.js";
+import type { Label, Repo } from "../state/repo.js";
 import type { Review, Thread } from "../state/reviews.js";
 import { canPush } from "../state/world.js";
 import { objectNode, refNode } from "./git.js";
@@ -163,6 +164,15 @@ const setDraft =
     return { pullRequest: itemNode(view, pull) };
   };
 
+const removeLabelsFromLabelable: Mutation = (view, { labelableId, labelIds }, authorize) => {
+  const { repo, value: item } = lookUp<Issue>(view, labelableId, "I", "PR");
+  authorize(repo);
+  const names = labelIds.map((id: string) => lookUp<Label>(view, id, "LA").value.name);
+  item.labels = item.labels.filter((name) => !names.includes(name));
+  item.touch();
+  return { labelable: itemNode(view, item) };
+};
+
 const MUTATIONS: Record<string, Mutation> = {
   createCommitOnBranch,
   createRef,
@@ -171,6 +181,7 @@ const MUTATIONS: Record<string, Mutation> = {
   resolveReviewThread: setResolved(true),
   unresolveReviewThread: setResolved(false),
   addPullRequestReviewThreadReply: reply,
+  removeLabelsFromLabelable,
   markPullRequestReadyForReview: setDraft(false),
   convertPullRequestToDraft: setDraft(true),
 };
