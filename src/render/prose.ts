@@ -43,6 +43,11 @@ export function restoreHidden(edited: string, original: string): string {
   return (crlf ? restored.replace(/\r?\n/g, "\r\n") : restored).toWellFormed();
 }
 
+/** Whether {@link restoreHidden} could bring any of an original's content into this text. */
+export function standsForHidden(edited: string): boolean {
+  return edited.search(PLACEHOLDER) >= 0 || edited.search(SPELLING) >= 0;
+}
+
 function unspell(edited: string, original: string): string {
   if (!edited.includes("<U+")) return edited;
   const characters = new Map<string, string>();
