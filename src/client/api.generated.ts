@@ -3,8 +3,11 @@ import type { Page } from "../core/sequence.js";
 import type { AccountStatus } from "../operations/account/types.js";
 import type { CommitDetails, CommitSummary, Comparison } from "../operations/commits/types.js";
 import type { Blame, FileContents, FileTree } from "../operations/files/types.js";
+import type { CreatedIssue, Issue, IssueSummary, Label } from "../operations/issues/types.js";
+import type { PostedComment, UpdatedItem } from "../operations/items/types.js";
 import type { PullDiff } from "../operations/pulls/diff-types.js";
 import type { PullRequest } from "../operations/pulls/get-types.js";
+import type { CreatedPull, MergedPull, PullSummary, UpdatedBranch } from "../operations/pulls/types.js";
 import type { Review, ReviewThread, SubmittedReview, ThreadReply, ThreadState } from "../operations/reviews/types.js";
 import type { CallOptions, Plan } from "./types.js";
 
@@ -12,8 +15,11 @@ export type * from "../operations/account/types.js";
 export type * from "../operations/ci/check-types.js";
 export type * from "../operations/commits/types.js";
 export type * from "../operations/files/types.js";
+export type * from "../operations/issues/types.js";
+export type * from "../operations/items/types.js";
 export type * from "../operations/pulls/diff-types.js";
 export type * from "../operations/pulls/get-types.js";
+export type * from "../operations/pulls/types.js";
 export type * from "../operations/reviews/types.js";
 export type * from "../operations/types.js";
 
@@ -45,19 +51,48 @@ export interface Modules {
 
 /** The dry runs, by module. */
 export interface PlanModules {
+  /** Dry runs on issues. */
+  readonly issues: IssuesPlans;
+  /** Dry runs on pulls. */
+  readonly pulls: PullsPlans;
   /** Dry runs on reviews. */
   readonly reviews: ReviewsPlans;
 }
 
 /** `github.issues` */
-export type IssuesModule = Record<string, never>;
+export interface IssuesModule {
+  /** Comment on an issue. With `key`, it replaces this account's earlier comment with that key instead of adding another. */
+  comment(input: IssuesCommentInput, options?: CallOptions): Promise<PostedComment>;
+  /** Open an issue. Without push access GitHub ignores labels, assignees and the milestone; `dropped` then names them. */
+  create(input: IssuesCreateInput, options?: CallOptions): Promise<CreatedIssue>;
+  /** Read an issue with its comments. */
+  get(input: IssuesGetInput, options?: CallOptions): Promise<Issue>;
+  /** List issues, newest first. It never gives pull requests. */
+  list(input?: IssuesListInput, options?: CallOptions): Promise<Page<IssueSummary>>;
+  /** List a repository's labels. */
+  listLabels(input?: IssuesListLabelsInput, options?: CallOptions): Promise<Page<Label>>;
+  /** Edit, label, assign, close or reopen an issue. Labels and assignees that it does not name stay. `dropped` lists what GitHub ignored. A body that keeps the placeholders of hidden text needs `gh.read` too. */
+  update(input: IssuesUpdateInput, options?: CallOptions): Promise<UpdatedItem>;
+}
 
 /** `github.pulls` */
 export interface PullsModule {
+  /** Comment on a pull request's conversation. With `key`, it replaces this account's earlier comment with that key instead of adding another. */
+  comment(input: PullsCommentInput, options?: CallOptions): Promise<PostedComment>;
+  /** Open a pull request from a pushed branch. Reviewers are asked in a second request. If that fails, the error names the new pull request. */
+  create(input: PullsCreateInput, options?: CallOptions): Promise<CreatedPull>;
   /** A pull request's diff. Lines read `41+added`, `40-removed` (old file's number), `42 context`. Well-known lock files show as stats only, unless `paths` names them. */
   diff(input: PullsDiffInput, options?: CallOptions): Promise<PullDiff>;
   /** Read a pull request: description, head SHA, mergeability and sections. An ordinary pull request takes one request. A huge one continues through `next`. */
   get(input: PullsGetInput, options?: CallOptions): Promise<PullRequest>;
+  /** List pull requests, newest first. */
+  list(input?: PullsListInput, options?: CallOptions): Promise<Page<PullSummary>>;
+  /** Merge a pull request. It sends the head that was planned, and refuses a pull request that is closed, a draft, in conflict or in a stack. */
+  merge(input: PullsMergeInput, options?: CallOptions): Promise<MergedPull>;
+  /** Edit, label, assign, close or reopen a pull request, or ask for reviews. It works as `issues.update` does. */
+  update(input: PullsUpdateInput, options?: CallOptions): Promise<UpdatedItem>;
+  /** Merge the base branch into a pull request's branch. It pushes to the head branch, so it needs `git.update` on that branch, in the fork if there is one. */
+  updateBranch(input: PullsUpdateBranchInput, options?: CallOptions): Promise<UpdatedBranch>;
 }
 
 /** `github.reviews` */
@@ -115,6 +150,30 @@ export interface AccountModule {
   status(input?: AccountStatusInput, options?: CallOptions): Promise<AccountStatus>;
 }
 
+/** `github.plan.issues` */
+export interface IssuesPlans {
+  /** Comment on an issue. With `key`, it replaces this account's earlier comment with that key instead of adding another. */
+  comment(input: IssuesCommentInput, options?: CallOptions): Promise<Plan>;
+  /** Open an issue. Without push access GitHub ignores labels, assignees and the milestone; `dropped` then names them. */
+  create(input: IssuesCreateInput, options?: CallOptions): Promise<Plan>;
+  /** Edit, label, assign, close or reopen an issue. Labels and assignees that it does not name stay. `dropped` lists what GitHub ignored. A body that keeps the placeholders of hidden text needs `gh.read` too. */
+  update(input: IssuesUpdateInput, options?: CallOptions): Promise<Plan>;
+}
+
+/** `github.plan.pulls` */
+export interface PullsPlans {
+  /** Comment on a pull request's conversation. With `key`, it replaces this account's earlier comment with that key instead of adding another. */
+  comment(input: PullsCommentInput, options?: CallOptions): Promise<Plan>;
+  /** Open a pull request from a pushed branch. Reviewers are asked in a second request. If that fails, the error names the new pull request. */
+  create(input: PullsCreateInput, options?: CallOptions): Promise<Plan>;
+  /** Merge a pull request. It sends the head that was planned, and refuses a pull request that is closed, a draft, in conflict or in a stack. */
+  merge(input: PullsMergeInput, options?: CallOptions): Promise<Plan>;
+  /** Edit, label, assign, close or reopen a pull request, or ask for reviews. It works as `issues.update` does. */
+  update(input: PullsUpdateInput, options?: CallOptions): Promise<Plan>;
+  /** Merge the base branch into a pull request's branch. It pushes to the head branch, so it needs `git.update` on that branch, in the fork if there is one. */
+  updateBranch(input: PullsUpdateBranchInput, options?: CallOptions): Promise<Plan>;
+}
+
 /** `github.plan.reviews` */
 export interface ReviewsPlans {
   /** Reply in a review thread. */
@@ -123,6 +182,136 @@ export interface ReviewsPlans {
   resolve(input: ReviewsResolveInput, options?: CallOptions): Promise<Plan>;
   /** Post one review with inline comments on lines of the diff. Every comment is checked against the diff before anyone is asked, and the review is pinned to that head. */
   submit(input: ReviewsSubmitInput, options?: CallOptions): Promise<Plan>;
+}
+
+/** The input of `issues.comment`. */
+export interface IssuesCommentInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** The issue's number. */
+  number: number;
+  /** The comment, in Markdown. */
+  body: string;
+  /** A name for the comment, kept in a hidden marker, by which a later call replaces it. */
+  key?: string;
+}
+
+/** The input of `issues.create`. */
+export interface IssuesCreateInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** The title. */
+  title: string;
+  /** The description, in Markdown. */
+  body?: string;
+  /** Labels. GitHub creates those that the repository lacks. */
+  labels?: readonly string[];
+  /** Logins to assign, or `@me`. */
+  assignees?: readonly string[];
+  /** A milestone's title or number. A string of digits is a number only if no milestone has it as its title. */
+  milestone?: string | number;
+}
+
+/** The input of `issues.get`. */
+export interface IssuesGetInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** The issue's number. */
+  number: number;
+  /** The `next` of an earlier call with the same input. */
+  cursor?: string;
+}
+
+/** The input of `issues.list`. */
+export interface IssuesListInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** Default `open`. */
+  state?: "open" | "closed" | "all";
+  /** Only issues that have all of these labels. */
+  labels?: readonly string[];
+  /** A login, `@me`, `none` for unassigned issues, or `*` for assigned ones. */
+  assignee?: string;
+  /** A login, or `@me`. */
+  author?: string;
+  /** Only issues updated at or after this date or time. */
+  since?: string;
+  /** The order, descending. Default `created`. */
+  sort?: "created" | "updated" | "comments";
+  /** The most items to return, up to 1,000. Default 30. */
+  limit?: number;
+  /** The `next` of an earlier call with the same input. */
+  cursor?: string;
+}
+
+/** The input of `issues.listLabels`. */
+export interface IssuesListLabelsInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** The most items to return, up to 1,000. Default 30. */
+  limit?: number;
+  /** The `next` of an earlier call with the same input. */
+  cursor?: string;
+}
+
+/** The input of `issues.update`. */
+export interface IssuesUpdateInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** The issue's number. */
+  number: number;
+  /** The new title. */
+  title?: string;
+  /** The whole new description, in Markdown. */
+  body?: string;
+  /** Closes or reopens it. */
+  state?: "open" | "closed";
+  /** Labels to add. GitHub creates those that the repository lacks. */
+  addLabels?: readonly string[];
+  /** Labels to remove. One that is absent is no error. */
+  removeLabels?: readonly string[];
+  /** The whole new set of labels. The preview shows those that go, so this needs `gh.read` too. Not in the tool. */
+  setLabels?: readonly string[];
+  /** Logins to assign, or `@me`. */
+  addAssignees?: readonly string[];
+  /** Logins to unassign, or `@me`. */
+  removeAssignees?: readonly string[];
+  /** A milestone's title or number. A string of digits is a number only if no milestone has it as its title. */
+  milestone?: string | number;
+  /** `true` takes it out of its milestone. */
+  clearMilestone?: boolean;
+  /** Why it is being closed. */
+  reason?: "completed" | "not_planned" | "duplicate";
+}
+
+/** The input of `pulls.comment`. */
+export interface PullsCommentInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** The pull request's number. */
+  number: number;
+  /** The comment, in Markdown. */
+  body: string;
+  /** A name for the comment, kept in a hidden marker, by which a later call replaces it. */
+  key?: string;
+}
+
+/** The input of `pulls.create`. */
+export interface PullsCreateInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** The title. */
+  title: string;
+  /** The branch with the changes, as `owner:branch` for a fork. */
+  head: string;
+  /** The branch to merge into. Default: the default branch. */
+  base?: string;
+  /** The description, in Markdown. */
+  body?: string;
+  /** Opens it as a draft. */
+  draft?: boolean;
+  /** Logins, and teams as `org/team`. */
+  reviewers?: readonly string[];
 }
 
 /** The input of `pulls.diff`. */
@@ -147,6 +336,82 @@ export interface PullsGetInput {
   include?: readonly ("files" | "comments" | "threads" | "reviews" | "commits" | "checks")[];
   /** The `next` of an earlier call with the same input. */
   cursor?: string;
+}
+
+/** The input of `pulls.list`. */
+export interface PullsListInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** Default `open`. */
+  state?: "open" | "closed" | "all";
+  /** Only those into this branch. */
+  base?: string;
+  /** Only those from this branch, as `owner:branch` for a fork. */
+  head?: string;
+  /** The most items to return, up to 1,000. Default 30. */
+  limit?: number;
+  /** The `next` of an earlier call with the same input. */
+  cursor?: string;
+}
+
+/** The input of `pulls.merge`. */
+export interface PullsMergeInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** The pull request's number. */
+  number: number;
+  /** Default: the first of these that the repository allows. */
+  method?: "merge" | "squash" | "rebase";
+  /** The head commit that was read. The tool requires it. */
+  expectedHead?: string;
+  /** The first line of the merge or squash commit. */
+  title?: string;
+  /** The rest of that commit's message. */
+  message?: string;
+}
+
+/** The input of `pulls.update`. */
+export interface PullsUpdateInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** The pull request's number. */
+  number: number;
+  /** The new title. */
+  title?: string;
+  /** The whole new description, in Markdown. */
+  body?: string;
+  /** Closes or reopens it. */
+  state?: "open" | "closed";
+  /** Labels to add. GitHub creates those that the repository lacks. */
+  addLabels?: readonly string[];
+  /** Labels to remove. One that is absent is no error. */
+  removeLabels?: readonly string[];
+  /** The whole new set of labels. The preview shows those that go, so this needs `gh.read` too. Not in the tool. */
+  setLabels?: readonly string[];
+  /** Logins to assign, or `@me`. */
+  addAssignees?: readonly string[];
+  /** Logins to unassign, or `@me`. */
+  removeAssignees?: readonly string[];
+  /** A milestone's title or number. A string of digits is a number only if no milestone has it as its title. */
+  milestone?: string | number;
+  /** `true` takes it out of its milestone. */
+  clearMilestone?: boolean;
+  /** The new base branch. */
+  base?: string;
+  /** Logins, and teams as `org/team`, to ask for a review. */
+  addReviewers?: readonly string[];
+  /** Converts it to a draft, or marks it ready for review. */
+  stage?: "draft" | "ready";
+}
+
+/** The input of `pulls.updateBranch`. */
+export interface PullsUpdateBranchInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** The pull request's number. */
+  number: number;
+  /** The head commit that was read. */
+  expectedHead?: string;
 }
 
 /** The input of `reviews.list`. */

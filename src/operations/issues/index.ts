@@ -1,1 +1,6 @@
-export {};
+export { comment } from "./comment.js";
+export { create } from "./create.js";
+export { get } from "./get.js";
+export { list } from "./list.js";
+export { listLabels } from "./list-labels.js";
+export { update } from "./update.js";

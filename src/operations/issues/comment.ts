@@ -1,0 +1,3 @@
+import { defineComment } from "../items/comment.js";
+
+export const comment = defineComment("issue");

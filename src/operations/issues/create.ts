@@ -1,0 +1,88 @@
+import { z } from "zod";
+import { route } from "../../core/route.js";
+import { needs } from "../../permissions/needs.js";
+import { sameText } from "../items/body.js";
+import { droppedFrom, droppedNotice, knownOf, membership, settingMilestone } from "../items/effects.js";
+import { assignees, inMilestone, labels, resolveMe } from "../items/fields.js";
+import { creationOf, type RawItem, toSummary } from "../items/item.js";
+import { findMilestone } from "../items/milestone.js";
+import { scan } from "../items/scan.js";
+import { defineWrite, type SendContext } from "../operation.js";
+import { body, documented, inRepo, optional, title } from "../shared/fields.js";
+import { type Search, sendOrFind } from "../shared/lost-answer.js";
+import type { CreatedIssue } from "./types.js";
+
+interface Payload {
+  title: string;
+  body?: string;
+  labels?: string[];
+  assignees?: string[];
+  milestone?: number;
+}
+
+async function findIssue(context: SendContext, sent: Payload, search: Search): Promise<RawItem | undefined> {
+  const options = { query: { state: "all", since: search.since } };
+  for await (const page of scan<RawItem>(context, "issues", route`/repos/${context.repo}/issues`, options)) {
+    const found = await search.pick(
+      page.filter(
+        (raw) => !raw.pull_request && sameText(raw.title, sent.title) && sameText(raw.body, sent.body),
+      ),
+      creationOf,
+    );
+    if (found) return found;
+  }
+  return undefined;
+}
+
+export const create = defineWrite({
+  description: "Open an issue.",
+  details:
+    "Without push access GitHub ignores labels, assignees and the milestone; `dropped` then names them.",
+  input: z.strictObject({
+    ...inRepo,
+    title: documented(title, "The title."),
+    body: optional(body, "The description, in Markdown."),
+    labels: optional(labels, "Labels. GitHub creates those that the repository lacks."),
+    assignees: optional(assignees, "Logins to assign, or `@me`."),
+    ...inMilestone,
+  }),
+  presets: ["triage"],
+  access: ["gh.create issue"],
+  tokenScopes: "Issues: write",
+  permissions: (_input, { repo }) => [needs.issue("create", repo, "*")],
+
+  async plan({ title, body, labels, ...input }, context) {
+    const [milestone, assignees] = await Promise.all([
+      input.milestone === undefined ? undefined : findMilestone(context, input.milestone),
+      input.assignees && resolveMe(context.api, input.assignees),
+    ]);
+    const payload: Payload = { title, body, labels, assignees, milestone: milestone?.number };
+    return {
+      summary: `Open an issue in ${context.repo.fullName}`,
+      preview: [
+        { label: "Title", value: title },
+        { label: "Description", text: body },
+        { label: "Labels", value: labels },
+        { label: "Assign", value: assignees },
+        { label: "Milestone", value: milestone?.name },
+      ],
+      payload,
+    };
+  },
+
+  async send(payload, context): Promise<CreatedIssue> {
+    const raw = await sendOrFind(
+      context,
+      () => context.api.write<RawItem>("POST", route`/repos/${context.repo}/issues`, payload),
+      (search) => findIssue(context, payload, search),
+    );
+    const effects = [
+      ...membership("add", "label", payload.labels),
+      ...membership("add", "assignee", payload.assignees),
+      ...settingMilestone(payload.milestone),
+    ];
+    const { number, url, labels, assignees } = toSummary(raw);
+    return { number, url, labels, assignees, dropped: droppedFrom(effects, knownOf(raw, context.repo)) };
+  },
+  render: ({ number, url, dropped }) => [`Opened #${number}: ${url}`, droppedNotice(dropped)],
+});

@@ -1,0 +1,64 @@
+import { z } from "zod";
+import { route } from "../../core/route.js";
+import { needs } from "../../permissions/needs.js";
+import { inline } from "../../render/markdown.js";
+import type { View } from "../../render/sections.js";
+import { onIssue } from "../items/fields.js";
+import { type RawComment, readIssue, toComment } from "../items/item.js";
+import { defineRead } from "../operation.js";
+import { continued } from "../shared/fields.js";
+import { commentSection, day, facts, listed, mention, plural } from "../shared/format.js";
+import { restChunks } from "../shared/list.js";
+import type { Comment } from "../types.js";
+import { toIssue } from "./issue.js";
+import type { Issue } from "./types.js";
+
+type Opening = Omit<Issue, "comments" | "next">;
+
+function showOpening(issue: Opening): View {
+  const details = facts(
+    issue.state === "closed" && issue.reason ? `closed (${inline(issue.reason)})` : issue.state,
+    `by ${mention(issue.author)} ${day(issue.createdAt)}`,
+    listed("labels", issue.labels),
+    listed("assignees", issue.assignees),
+    listed("milestone", issue.milestone === null ? [] : [issue.milestone]),
+    issue.locked && "locked",
+    plural(issue.commentCount, "comment"),
+  );
+  return [`#${issue.number} ${inline(issue.title)}\n${details}`, { body: issue.body, kind: "prose" }];
+}
+
+export const get = defineRead({
+  description: "Read an issue with its comments.",
+  input: z.strictObject({ ...onIssue, ...continued }),
+  presets: ["triage"],
+  access: ["gh.read issue"],
+  tokenScopes: "Issues: read",
+  permissions: ({ number }, { repo }) => [needs.issue("read", repo, number)],
+
+  async read({ number }, context): Promise<Issue> {
+    let opening!: Opening;
+    // The description is the first piece, so that it counts against the first page's budget alone.
+    const { items, next } = await context.take<Opening | Comment>({
+      reserve: 30,
+      view: (piece) => ("id" in piece ? [commentSection(piece)] : showOpening(piece)),
+      async *chunks(from) {
+        const path = route`/repos/${context.repo}/issues/${number}/comments`;
+        const pages = restChunks(context.api, path, { from }, (page: RawComment[]) => page.map(toComment));
+        const [issue, first] = await Promise.allSettled([readIssue(context, number, "get"), pages.next()]);
+        if (issue.status === "rejected") throw issue.reason;
+        if (first.status === "rejected") throw first.reason;
+        const raw = issue.value;
+        opening = { ...toIssue(raw), body: raw.body ?? "", locked: raw.locked ?? false };
+        const chunk = first.value.value;
+        yield from === undefined ? { ...chunk, items: [opening, ...chunk.items] } : chunk;
+        yield* pages;
+      },
+    });
+    return { ...opening, comments: items.filter((piece) => "id" in piece), ...(next && { next }) };
+  },
+  render: (issue, _input, page) => [
+    ...(page.continued ? [`#${issue.number}, continued`] : showOpening(issue)),
+    ...issue.comments.map(commentSection),
+  ],
+});

@@ -1,0 +1,28 @@
+import { z } from "zod";
+import { route } from "../../core/route.js";
+import { needs } from "../../permissions/needs.js";
+import { inline } from "../../render/markdown.js";
+import type { RawLabel } from "../items/item.js";
+import { inRepo, paged } from "../shared/fields.js";
+import { defineList, restChunks } from "../shared/list.js";
+import type { Label } from "./types.js";
+
+export const listLabels = defineList({
+  description: "List a repository's labels.",
+  input: z.strictObject({ ...inRepo, ...paged }),
+  presets: ["triage"],
+  access: ["gh.read"],
+  tokenScopes: "Issues: read, or Pull requests: read",
+  permissions: (_input, { repo }) => [needs.metadata(repo)],
+  noun: "labels",
+  // Labels are small, and later pages then come from a free 304.
+  pageSize: () => 100,
+  chunks: (_input, { api, repo }, paging) =>
+    restChunks(api, route`/repos/${repo}/labels`, paging, (page: RawLabel[]) =>
+      page.map(({ name, description }): Label => ({ name, description: description || null })),
+    ),
+  show: {
+    columns: ["label", "description"],
+    cells: ({ name, description }: Label) => [inline(name), inline(description ?? "")],
+  },
+});

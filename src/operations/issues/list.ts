@@ -1,0 +1,72 @@
+import { z } from "zod";
+import { quoted } from "../../core/errors.js";
+import { route } from "../../core/route.js";
+import { needs } from "../../permissions/needs.js";
+import { inline } from "../../render/markdown.js";
+import { inState, labels, login, resolveMe } from "../items/fields.js";
+import type { RawItem } from "../items/item.js";
+import { inRepo, optional, paged, timestamp } from "../shared/fields.js";
+import { defineList, restChunks } from "../shared/list.js";
+import { toIssue } from "./issue.js";
+import type { IssueSummary } from "./types.js";
+
+export const list = defineList({
+  description: "List issues, newest first.",
+  details: "It never gives pull requests.",
+  input: z.strictObject({
+    ...inRepo,
+    ...inState,
+    labels: optional(labels, "Only issues that have all of these labels."),
+    assignee: optional(
+      z.union([login, z.literal("*")], { error: 'must be a login, "@me", "none" or "*"' }),
+      "A login, `@me`, `none` for unassigned issues, or `*` for assigned ones.",
+      "login, @me or none",
+    ),
+    author: optional(login, "A login, or `@me`."),
+    since: optional(
+      timestamp,
+      "Only issues updated at or after this date or time.",
+      "updated since, ISO date",
+    ),
+    sort: optional(z.enum(["created", "updated", "comments"]), "The order, descending. Default `created`."),
+    ...paged,
+  }),
+  presets: ["triage"],
+  access: ["gh.read issue"],
+  tokenScopes: "Issues: read",
+  check: ({ labels = [] }) =>
+    labels
+      .filter((name) => name.includes(","))
+      .map(
+        (name) =>
+          `labels: GitHub would split ${quoted(name)} at its comma; give a list, or use search.issues`,
+      ),
+  permissions: (_input, { repo }) => [needs.issue("read", repo, "*")],
+  noun: "issues",
+  // Pull requests take up places on each page, and a larger page is cheaper than a second request.
+  pageSize: (limit) => limit * 3,
+  async *chunks({ state, labels, assignee = "", author = "", since, sort }, { api, repo }, paging) {
+    const logins = await resolveMe(api, [assignee, author]);
+    const query = {
+      state,
+      labels: labels?.join(",") || undefined,
+      assignee: logins[0] || undefined,
+      creator: logins[1] || undefined,
+      since: since && new Date(since).toISOString().replace(/\.\d+/, ""),
+      sort,
+    };
+    yield* restChunks(api, route`/repos/${repo}/issues`, { ...paging, query }, (page: RawItem[]) =>
+      page.filter((raw) => !raw.pull_request).map(toIssue),
+    );
+  },
+  admits: ({ number }: IssueSummary, context) => context.admit(needs.issue("read", context.repo, number)),
+  show: {
+    columns: ["#", "title", "state", "labels"],
+    cells: ({ number, title, state, labels }) => [
+      `#${number}`,
+      inline(title),
+      state,
+      labels.map(inline).join(", "),
+    ],
+  },
+});

@@ -1,0 +1,46 @@
+import { z } from "zod";
+import { onIssue } from "../items/fields.js";
+import { readIssue } from "../items/item.js";
+import type { UpdatedItem } from "../items/types.js";
+import {
+  changes,
+  checkChanges,
+  planUpdate,
+  renderUpdate,
+  sendUpdate,
+  updatePermissions,
+} from "../items/update.js";
+import { defineWrite } from "../operation.js";
+import { optional } from "../shared/fields.js";
+
+export const update = defineWrite({
+  description: "Edit, label, assign, close or reopen an issue.",
+  details:
+    "Labels and assignees that it does not name stay. `dropped` lists what GitHub ignored. A body that keeps the placeholders of hidden text needs `gh.read` too.",
+  input: z.strictObject({
+    ...onIssue,
+    ...changes,
+    reason: optional(z.enum(["completed", "not_planned", "duplicate"]), "Why it is being closed."),
+  }),
+  presets: ["triage"],
+  access: ["gh.update issue"],
+  tokenScopes: "Issues: write",
+  destructive: true,
+  check: (input) => [
+    ...checkChanges(input),
+    ...(input.reason && input.state !== "closed" ? ['reason: goes only with state "closed"'] : []),
+  ],
+  permissions: (input, { repo }) => updatePermissions("issue", input, repo),
+
+  async plan(input, context) {
+    const draft = await planUpdate(context, "issue", input, readIssue(context, input.number, "update"));
+    return {
+      ...draft,
+      preview: [...draft.preview, { label: "Reason", value: input.reason }],
+      payload: { ...draft.payload, reason: input.reason },
+    };
+  },
+  send: (payload, context): Promise<UpdatedItem> =>
+    sendUpdate({ context, kind: "issue", number: payload.number }, payload),
+  render: renderUpdate,
+});

@@ -1,0 +1,137 @@
+import { z } from "zod";
+import { sha256 } from "../../core/hash.js";
+import { type Repo, sameName } from "../../core/names.js";
+import { route } from "../../core/route.js";
+import { needs } from "../../permissions/needs.js";
+import { standsForHidden } from "../../render/prose.js";
+import { type Context, defineWrite, type SendContext, type WriteOperation } from "../operation.js";
+import { body as bodyField, documented, nonBlank, onPull, optional, text } from "../shared/fields.js";
+import { sendOrFind } from "../shared/lost-answer.js";
+import { viewerLogin } from "../shared/viewer.js";
+import { addedText, checkLength, replacing, sameText } from "./body.js";
+import { onIssue } from "./fields.js";
+import { creationOf, type Kind, mayShow, NOUNS, type RawComment, READERS } from "./item.js";
+import { scan } from "./scan.js";
+import type { PostedComment } from "./types.js";
+
+interface Input {
+  repo?: string;
+  number: number;
+  body: string;
+  key?: string;
+}
+
+interface Payload {
+  number: number;
+  body: string;
+  /** The comment to replace, with a hash of its text so that an approval does not outlive an edit. */
+  earlier?: { id: number; hash: string };
+}
+
+/** Encoding leaves no `>`, space or line break with which a key could end the comment. */
+function markerOf(key: string): string {
+  return `<!-- hubkeep-key:${encodeURIComponent(key)} -->`;
+}
+
+/**
+ * This account's oldest comment that starts with the marker. A quote does not start with it, a copy is younger,
+ * and at the start no unclosed fence can make it visible.
+ */
+async function findKeyed(context: Context, number: number, marker: string): Promise<RawComment | undefined> {
+  let login: string | undefined;
+  const path = route`/repos/${context.repo}/issues/${number}/comments`;
+  for await (const page of scan<RawComment>(context, "comments", path)) {
+    for (const comment of page.filter(({ body }) => body?.startsWith(marker))) {
+      login ??= await viewerLogin(context.api);
+      if (sameName(comment.user?.login ?? "", login)) return comment;
+    }
+  }
+  return undefined;
+}
+
+function post(context: SendContext, { number, body }: Payload): Promise<RawComment> {
+  const path = route`/repos/${context.repo}/issues/${number}/comments`;
+  return sendOrFind(
+    context,
+    () => context.api.write<RawComment>("POST", path, { body }),
+    async ({ since, pick }) => {
+      for await (const page of scan<RawComment>(context, "comments", path, { query: { since } })) {
+        const found = await pick(
+          page.filter((raw) => sameText(raw.body, body)),
+          creationOf,
+        );
+        if (found) return found;
+      }
+      return undefined;
+    },
+  );
+}
+
+function replace(context: SendContext, id: number, body: string): Promise<RawComment> {
+  const path = route`/repos/${context.repo}/issues/comments/${id}`;
+  return sendOrFind(
+    context,
+    () => context.api.write<RawComment>("PATCH", path, { body }),
+    async () => {
+      const raw = await context.api.get<RawComment>(path);
+      return sameText(raw.body, body) ? raw : undefined;
+    },
+  );
+}
+
+function withMarker(marker: string | undefined, body: string): string {
+  return marker === undefined || body.startsWith(marker) ? body : `${marker}\n${body}`;
+}
+
+export function defineComment(kind: Kind): WriteOperation<Input, PostedComment, Payload> {
+  const isIssue = kind === "issue";
+  return defineWrite({
+    description: isIssue ? "Comment on an issue." : "Comment on a pull request's conversation.",
+    details:
+      "With `key`, it replaces this account's earlier comment with that key instead of adding another.",
+    input: z.strictObject({
+      ...(isIssue ? onIssue : onPull),
+      body: documented(nonBlank(bodyField), "The comment, in Markdown."),
+      key: optional(
+        nonBlank(text(200)),
+        "A name for the comment, kept in a hidden marker, by which a later call replaces it.",
+        "replaces your earlier comment with this key",
+      ),
+    }),
+    presets: [isIssue ? "triage" : "review"],
+    access: [`gh.update ${kind}`],
+    tokenScopes: isIssue ? "Issues: write" : "Pull requests: write",
+    permissions: ({ number, body, key }: Input, { repo }: { repo: Repo }) => [
+      ...(key !== undefined && standsForHidden(body) ? [needs[kind]("read", repo, number)] : []),
+      needs[kind]("update", repo, number),
+    ],
+
+    async plan({ number, body: given, key }, context) {
+      const marker = key === undefined ? undefined : markerOf(key);
+      const [item, earlier] = await Promise.all([
+        READERS[kind](context, number, "comment"),
+        marker === undefined ? undefined : findKeyed(context, number, marker),
+      ]);
+      const current = earlier?.body ?? "";
+      const body = checkLength(withMarker(marker, replacing(context, given, current)));
+      const verb = earlier ? "Replace this account's earlier comment" : "Comment";
+      return {
+        summary: `${verb} on ${NOUNS[kind]} ${context.repo.fullName}#${number}`,
+        preview: [
+          { label: "Title", value: mayShow(context, kind, number) ? item.title : undefined },
+          { label: "Replaces", value: earlier?.html_url },
+          { label: "Comment", text: body },
+        ],
+        newText: [addedText(given, current), key ?? ""],
+        payload: { number, body, earlier: earlier && { id: earlier.id, hash: await sha256(current) } },
+      };
+    },
+
+    async send(payload: Payload, context): Promise<PostedComment> {
+      const { earlier, body } = payload;
+      const raw = await (earlier ? replace(context, earlier.id, body) : post(context, payload));
+      return { id: raw.id, url: raw.html_url, updated: earlier !== undefined };
+    },
+    render: ({ url, updated }) => [`${updated ? "Replaced the comment" : "Commented"}: ${url}`],
+  });
+}

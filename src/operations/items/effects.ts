@@ -1,0 +1,80 @@
+import { quoted } from "../../core/errors.js";
+import { type Repo, sameName } from "../../core/names.js";
+import { inline } from "../../render/markdown.js";
+import { notice } from "../../render/sections.js";
+import { sameText } from "./body.js";
+import { loginsOf, type RawItem, type RawPullItem, toSummary } from "./item.js";
+import type { UpdatedItem } from "./types.js";
+
+/** What an answer says of an item. Endpoints differ in how much that is. */
+export interface Known extends Omit<UpdatedItem, "number" | "url" | "dropped"> {
+  body?: string;
+  reason?: string | null;
+  milestoneNumber?: number | null;
+}
+
+/** One thing that a write asks for. GitHub answers with success even when it ignores some, so each is checked. */
+export interface Effect {
+  /** Such as `add label "bug"`. It holds only the caller's own words. */
+  what: string;
+  holds(known: Known): boolean;
+}
+
+export function knownOf(raw: RawItem | RawPullItem, repo: Repo): Known {
+  const { title, state, labels, assignees, milestone } = toSummary(raw);
+  const known = { title, state, labels, assignees, milestone, body: raw.body ?? "" };
+  return {
+    ...known,
+    reason: raw.state_reason,
+    milestoneNumber: raw.milestone?.number ?? null,
+    ...("base" in raw && {
+      base: raw.base.ref,
+      draft: raw.draft ?? false,
+      reviewers: reviewersOf(raw, repo),
+    }),
+  };
+}
+
+export function reviewersOf(raw: RawPullItem, repo: Repo): string[] {
+  const teams = raw.requested_teams?.map(({ slug }) => `${repo.owner}/${slug}`) ?? [];
+  return [...loginsOf(raw.requested_reviewers), ...teams];
+}
+
+export function includesName(names: readonly string[] | undefined, name: string): boolean {
+  return names?.some((other) => sameName(other.trim(), name.trim())) ?? false;
+}
+
+export function membership(
+  verb: "add" | "remove",
+  noun: "label" | "assignee" | "reviewer",
+  names: readonly string[] = [],
+): Effect[] {
+  return names.map((name) => ({
+    what: `${verb} ${noun} ${quoted(name)}`,
+    holds: (known) => includesName(known[`${noun}s`], name) === (verb === "add"),
+  }));
+}
+
+export function setting<Key extends keyof Known>(key: Key, value: Known[Key], what: string): Effect[] {
+  return value === undefined ? [] : [{ what, holds: (known) => known[key] === value }];
+}
+
+export function writing(key: "title" | "body", text: string | undefined): Effect[] {
+  return text === undefined ? [] : [{ what: `set the ${key}`, holds: (known) => sameText(known[key], text) }];
+}
+
+export function settingMilestone(number: number | null | undefined): Effect[] {
+  return setting("milestoneNumber", number, `${number === null ? "clear" : "set"} the milestone`);
+}
+
+export function droppedFrom(effects: readonly Effect[], known: Known): string[] {
+  return effects.filter((effect) => !effect.holds(known)).map(({ what }) => what);
+}
+
+export function droppedNotice(dropped: readonly string[]): string | undefined {
+  if (dropped.length === 0) return undefined;
+  const cause = dropped.every((what) => what.startsWith("set the reason"))
+    ? "A reason counts only when the state changes."
+    : "That happens without push access, or when someone cannot be assigned.";
+  return notice(`GitHub ignored: ${inline(dropped.join(", "))}. ${cause}`);
+}

@@ -1,0 +1,140 @@
+import type { Reader } from "../../core/api.js";
+import { type GitHubError, hasCode, invalidInput } from "../../core/errors.js";
+import type { Repo } from "../../core/names.js";
+import { route } from "../../core/route.js";
+import { needs } from "../../permissions/needs.js";
+import type { Context } from "../operation.js";
+import type { Created } from "../shared/lost-answer.js";
+import type { RawPull, RawUser } from "../shared/pull.js";
+import type { Comment } from "../types.js";
+import type { ItemState, ItemSummary } from "./types.js";
+
+export type Kind = "issue" | "pr";
+
+export const NOUNS = { issue: "issue", pr: "pull request" } as const;
+
+export interface Source {
+  api: Reader;
+  repo: Repo;
+}
+
+export interface RawLabel {
+  name: string;
+  node_id: string;
+  description?: string | null;
+}
+
+/** What REST's issue and pull request share. */
+export interface RawItem {
+  number: number;
+  node_id: string;
+  html_url: string;
+  title: string;
+  body?: string | null;
+  state: "open" | "closed";
+  state_reason?: string | null;
+  user: RawUser | null;
+  labels?: RawLabel[];
+  assignees?: (RawUser | null)[] | null;
+  milestone?: { number: number; title: string } | null;
+  comments?: number;
+  locked?: boolean;
+  created_at: string;
+  updated_at: string;
+  merged_at?: string | null;
+  /** Marks a pull request that an issue endpoint gave. */
+  pull_request?: { merged_at?: string | null };
+}
+
+export interface RawPullItem extends RawPull, Omit<RawItem, keyof RawPull> {
+  requested_reviewers?: (RawUser | null)[] | null;
+  requested_teams?: { slug: string }[] | null;
+  mergeable?: boolean | null;
+  mergeable_state?: string;
+  merge_commit_sha?: string | null;
+  stack?: object | null;
+}
+
+export interface RawComment {
+  id: number;
+  user: RawUser | null;
+  body?: string | null;
+  created_at: string;
+  html_url: string;
+}
+
+export function loginsOf(users: (RawUser | null)[] | null | undefined): string[] {
+  return users?.flatMap((user) => user?.login ?? []) ?? [];
+}
+
+export function namesOf(labels: readonly { name: string }[] | undefined): string[] {
+  return labels?.map(({ name }) => name) ?? [];
+}
+
+export function stateOfItem(raw: RawItem): ItemState {
+  return raw.merged_at || raw.pull_request?.merged_at ? "merged" : raw.state;
+}
+
+export function toSummary(raw: RawItem): ItemSummary {
+  return {
+    number: raw.number,
+    title: raw.title,
+    state: stateOfItem(raw),
+    author: raw.user?.login ?? null,
+    labels: namesOf(raw.labels),
+    assignees: loginsOf(raw.assignees),
+    milestone: raw.milestone?.title ?? null,
+    createdAt: raw.created_at,
+    updatedAt: raw.updated_at,
+    url: raw.html_url,
+  };
+}
+
+export function toComment(raw: RawComment): Comment {
+  const { id, user, body, created_at: createdAt, html_url: url } = raw;
+  return { id, author: user?.login ?? null, body: body ?? "", createdAt, url };
+}
+
+function otherKind(number: number, actual: Kind, method: string): GitHubError {
+  const [noun, module] = actual === "pr" ? ["a pull request", "pulls"] : ["an issue", "issues"];
+  const advice = ["get", "update", "comment"].includes(method)
+    ? `Use ${module}.${method} (the tool github_${module}_${method}).`
+    : `pulls.${method} needs the number of a pull request.`;
+  return invalidInput(`number: #${number} is ${noun}. ${advice}`);
+}
+
+/**
+ * Issue endpoints act on pull requests too, so every operation on an issue starts here.
+ * @param method The calling operation, such as `update`, to name its counterpart in the error.
+ */
+export async function readIssue({ api, repo }: Source, number: number, method: string): Promise<RawItem> {
+  const raw = await api.get<RawItem>(route`/repos/${repo}/issues/${number}`);
+  if (raw.pull_request) throw otherKind(number, "pr", method);
+  return raw;
+}
+
+/** Reads a pull request, and says so if the number is an issue's. */
+export async function readPullItem(source: Source, number: number, method: string): Promise<RawPullItem> {
+  try {
+    return await source.api.get<RawPullItem>(route`/repos/${source.repo}/pulls/${number}`);
+  } catch (error) {
+    if (!hasCode(error, "not_found")) throw error;
+    const issue = await readIssue(source, number, method).catch(() => undefined);
+    throw issue ? otherKind(number, "issue", method) : error;
+  }
+}
+
+export const READERS = { issue: readIssue, pr: readPullItem };
+
+/** Whether a write that needs no read permission may show the item's content all the same. */
+export function mayShow(context: Context, kind: Kind, number: number): boolean {
+  return context.admit(needs[kind]("read", context.repo, number));
+}
+
+export function itemUrl({ api, repo }: Source, kind: Kind, number: number): string {
+  return `${api.host.webUrl}/${repo.fullName}/${kind === "pr" ? "pull" : "issues"}/${number}`;
+}
+
+export function creationOf(raw: RawItem | RawComment): Created {
+  return { url: raw.html_url, author: raw.user?.login, createdAt: raw.created_at };
+}

@@ -1,0 +1,137 @@
+import { hasCode, invalidInput, quoted } from "../../core/errors.js";
+import { type Repo, sameName } from "../../core/names.js";
+import { type Route, route } from "../../core/route.js";
+import type { SendContext } from "../operation.js";
+import { type Connection, nodesOf } from "../shared/graphql.js";
+import { sendOrFind } from "../shared/lost-answer.js";
+import { droppedFrom, type Effect, includesName, type Known, knownOf, membership } from "./effects.js";
+import { type Kind, namesOf, type RawItem, type RawLabel, READERS } from "./item.js";
+
+/** The item that a write is changing. */
+export interface Subject {
+  context: SendContext;
+  kind: Kind;
+  number: number;
+}
+
+/** One write request. With no effects, it is not sent. */
+export interface Step {
+  effects: Effect[];
+  send(): Promise<Known>;
+}
+
+const REMOVE_LABELS = `mutation($item:ID!,$labels:[ID!]!){
+  removeLabelsFromLabelable(input:{labelableId:$item,labelIds:$labels}){labelable{labels(first:100){nodes{name}}}}
+}`;
+
+function readRaw({ context, kind, number }: Subject): Promise<RawItem> {
+  return READERS[kind](context, number, "update");
+}
+
+async function readKnown(subject: Subject): Promise<Known> {
+  return knownOf(await readRaw(subject), subject.context.repo);
+}
+
+/** A step whose answer is the whole item. */
+export function itemStep(
+  { context }: Subject,
+  effects: Effect[],
+  method: "POST" | "PATCH" | "DELETE",
+  path: Route,
+  body: object,
+): Step {
+  return {
+    effects,
+    send: async () => knownOf(await context.api.write<RawItem>(method, path, body), context.repo),
+  };
+}
+
+export function addingLabels({ context: { api, repo }, number }: Subject, labels: string[]): Step {
+  const path = route`/repos/${repo}/issues/${number}/labels`;
+  return {
+    effects: membership("add", "label", labels),
+    send: async () => ({ labels: namesOf(await api.write<RawLabel[]>("POST", path, { labels })) }),
+  };
+}
+
+async function removeByName(subject: Subject, name: string): Promise<Known> {
+  const { api, repo } = subject.context;
+  try {
+    const path = route`/repos/${repo}/issues/${subject.number}/labels/${name}`;
+    return { labels: namesOf(await api.write<RawLabel[]>("DELETE", path)) };
+  } catch (error) {
+    if (!hasCode(error, "not_found")) throw error;
+    // A label that is absent gives 404, but so can a lack of access.
+    const known = await readKnown(subject);
+    if (includesName(known.labels, name)) throw error;
+    return known;
+  }
+}
+
+async function removeById(subject: Subject, names: string[]): Promise<Known> {
+  const { api, repo } = subject.context;
+  const raw = await readRaw(subject);
+  const labels = (raw.labels ?? []).filter(({ name }) => includesName(names, name));
+  if (labels.length === 0) return knownOf(raw, repo);
+  const { removeLabelsFromLabelable: answer } = await api.mutate<{
+    removeLabelsFromLabelable: { labelable: { labels: Connection<{ name: string }> } };
+  }>(REMOVE_LABELS, { item: raw.node_id, labels: labels.map((label) => label.node_id) });
+  return { labels: namesOf(nodesOf(answer.labelable.labels)) };
+}
+
+/** REST removes one label a request, and no URL can name `.` or `..`. GraphQL has neither limit. */
+export function removingLabels(subject: Subject, names: string[]): Step {
+  const [name = ""] = names;
+  const fitsRest = names.length === 1 && name !== "." && name !== "..";
+  return {
+    effects: membership("remove", "label", names),
+    send: () => (fitsRest ? removeByName(subject, name) : removeById(subject, names)),
+  };
+}
+
+export function changingAssignees(subject: Subject, verb: "add" | "remove", assignees: string[]): Step {
+  const path = route`/repos/${subject.context.repo}/issues/${subject.number}/assignees`;
+  const method = verb === "add" ? "POST" : "DELETE";
+  return itemStep(subject, membership(verb, "assignee", assignees), method, path, { assignees });
+}
+
+/** GitHub takes a team's slug alone, so another organization's team would reach ours of the same name. */
+export function checkTeams(field: string, repo: Repo, reviewers: readonly string[]): void {
+  const foreign = reviewers.filter(
+    (name) => name.includes("/") && !sameName(name.split("/")[0] ?? "", repo.owner),
+  );
+  if (foreign.length === 0) return;
+  throw invalidInput(...foreign.map((name) => `${field}: ${quoted(name)} is not a team of ${repo.owner}`));
+}
+
+export function addingReviewers(subject: Subject, names: string[]): Step {
+  const path = route`/repos/${subject.context.repo}/pulls/${subject.number}/requested_reviewers`;
+  return itemStep(subject, membership("add", "reviewer", names), "POST", path, {
+    reviewers: names.filter((name) => !name.includes("/")),
+    team_reviewers: names.flatMap((name) => name.split("/").slice(1)),
+  });
+}
+
+/** Sends the steps in order, and records what each one achieved in case a later one fails. */
+export async function runSteps(
+  subject: Subject,
+  steps: readonly Step[],
+): Promise<{ known: Known; dropped: string[] }> {
+  const known: Known = {};
+  const dropped: string[] = [];
+  for (const { effects, send } of steps.filter((step) => step.effects.length > 0)) {
+    const answer = await sendOrFind(subject.context, send, async () => {
+      const now = await readKnown(subject);
+      const missing = droppedFrom(effects, now).length;
+      // What holds may be all that GitHub accepted, or may have been so before.
+      if (missing > 0 && missing < effects.length) throw new Error("Only a part of it holds.");
+      return missing === 0 ? now : undefined;
+    });
+    Object.assign(known, answer);
+    for (const { what, holds } of effects) {
+      if (holds(answer)) subject.context.landed(what);
+      else dropped.push(what);
+    }
+  }
+  return { known, dropped };
+}

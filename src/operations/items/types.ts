@@ -1,0 +1,49 @@
+/** Where an issue or pull request stands. Only a pull request can be `merged`. */
+export type ItemState = "open" | "closed" | "merged";
+
+/** What issues and pull requests share. */
+export interface ItemSummary {
+  number: number;
+  title: string;
+  state: ItemState;
+  /** The login, or null for a deleted account. */
+  author: string | null;
+  labels: string[];
+  assignees: string[];
+  /** The milestone's title. */
+  milestone: string | null;
+  createdAt: string;
+  updatedAt: string;
+  url: string;
+}
+
+/**
+ * An issue or pull request after an update. The optional fields are its state as GitHub's answers gave it, so each
+ * one that the update touched is there. They are all absent if the policy does not let the item be read.
+ */
+export interface UpdatedItem {
+  number: number;
+  url: string;
+  /** What was asked for and GitHub silently ignored, such as `add assignee "dana"`. */
+  dropped: string[];
+  title?: string;
+  state?: ItemState;
+  labels?: string[];
+  assignees?: string[];
+  /** The milestone's title. */
+  milestone?: string | null;
+  /** A pull request's base branch. */
+  base?: string;
+  /** Whether a pull request is a draft. */
+  draft?: boolean;
+  /** Who is asked to review a pull request: logins, and teams as `org/team`. */
+  reviewers?: string[];
+}
+
+/** A comment that was posted or replaced. */
+export interface PostedComment {
+  id: number;
+  url: string;
+  /** Whether it replaced an earlier comment with the same `key`. */
+  updated: boolean;
+}

@@ -1,0 +1,195 @@
+import { z } from "zod";
+import { quoted } from "../../core/errors.js";
+import { sha256 } from "../../core/hash.js";
+import type { Repo } from "../../core/names.js";
+import { route } from "../../core/route.js";
+import type { TypedPermission } from "../../permissions/language.js";
+import { needs } from "../../permissions/needs.js";
+import { literal } from "../../render/markdown.js";
+import { standsForHidden } from "../../render/prose.js";
+import type { View } from "../../render/sections.js";
+import type { Context, Draft } from "../operation.js";
+import { body, clientOnly, optional, title } from "../shared/fields.js";
+import { facts, listed } from "../shared/format.js";
+import { addedText, checkLength, replacing } from "./body.js";
+import { droppedNotice, includesName, membership, setting, settingMilestone, writing } from "./effects.js";
+import { assignees, inMilestone, labels, resolveMe } from "./fields.js";
+import { itemUrl, type Kind, mayShow, NOUNS, namesOf, type RawItem } from "./item.js";
+import { findMilestone } from "./milestone.js";
+import {
+  addingLabels,
+  changingAssignees,
+  itemStep,
+  removingLabels,
+  runSteps,
+  type Step,
+  type Subject,
+} from "./steps.js";
+import type { UpdatedItem } from "./types.js";
+
+export const changes = {
+  title: optional(title, "The new title."),
+  body: optional(body, "The whole new description, in Markdown.", "replaces the description"),
+  state: optional(z.enum(["open", "closed"]), "Closes or reopens it."),
+  addLabels: optional(labels, "Labels to add. GitHub creates those that the repository lacks."),
+  removeLabels: optional(labels, "Labels to remove. One that is absent is no error."),
+  setLabels: clientOnly(
+    optional(
+      labels.min(1),
+      "The whole new set of labels. The preview shows those that go, so this needs `gh.read` too. Not in the tool.",
+    ),
+  ),
+  addAssignees: optional(assignees, "Logins to assign, or `@me`."),
+  removeAssignees: optional(assignees, "Logins to unassign, or `@me`."),
+  ...inMilestone,
+  clearMilestone: optional(z.boolean(), "`true` takes it out of its milestone."),
+};
+
+type Changes = z.infer<z.ZodObject<typeof changes>> & { number: number };
+
+export interface Update {
+  number: number;
+  title?: string;
+  body?: string;
+  state?: "open" | "closed";
+  reason?: string;
+  base?: string;
+  milestone?: number | null;
+  /** A whole new set, with the labels that it displaces. */
+  labels?: { set: string[]; removed: string[] };
+  addLabels: string[];
+  removeLabels: string[];
+  addAssignees: string[];
+  removeAssignees: string[];
+  /** A hash of the texts being replaced, so that an approval does not outlive someone else's edit. */
+  replaces: string;
+  showsState: boolean;
+}
+
+export function checkChanges(input: Partial<Changes> & { repo?: string }): string[] {
+  const { repo: _repo, number: _number, ...asked } = input;
+  const given = (value: unknown): boolean =>
+    Array.isArray(value) ? value.length > 0 : value !== undefined && value !== false;
+  const contradictions = (["Labels", "Assignees"] as const).flatMap((noun) =>
+    (input[`add${noun}`] ?? [])
+      .filter((name) => includesName(input[`remove${noun}`], name))
+      .map((name) => `add${noun}: ${quoted(name)} is also in remove${noun}`),
+  );
+  return [
+    ...contradictions,
+    !Object.values(asked).some(given) && "nothing to change: give at least one valid change",
+    input.setLabels &&
+      [input.addLabels, input.removeLabels].some(given) &&
+      "setLabels: cannot go with addLabels or removeLabels",
+    input.clearMilestone && input.milestone !== undefined && "clearMilestone: cannot go with milestone",
+  ].filter((problem) => typeof problem === "string");
+}
+
+export function updatePermissions(kind: Kind, input: Changes, repo: Repo): TypedPermission[] {
+  const showsExisting = input.setLabels !== undefined || standsForHidden(input.body ?? "");
+  const update = needs[kind]("update", repo, input.number);
+  return showsExisting ? [needs[kind]("read", repo, input.number), update] : [update];
+}
+
+/** Plans what issues and pull requests share. */
+export async function planUpdate(
+  context: Context,
+  kind: Kind,
+  input: Changes,
+  reading: Promise<RawItem>,
+): Promise<Draft<Update>> {
+  const { number, title, state, setLabels, addLabels = [], removeLabels = [] } = input;
+  const [raw, milestone, addAssignees, removeAssignees] = await Promise.all([
+    reading,
+    input.milestone === undefined ? undefined : findMilestone(context, input.milestone),
+    resolveMe(context.api, input.addAssignees),
+    resolveMe(context.api, input.removeAssignees),
+  ]);
+  const current = raw.body ?? "";
+  const body = input.body === undefined ? undefined : checkLength(replacing(context, input.body, current));
+  const labels = setLabels && {
+    set: setLabels,
+    removed: namesOf(raw.labels).filter((name) => !includesName(setLabels, name)),
+  };
+  const showsState = mayShow(context, kind, number);
+  const verb = state === undefined ? "Update" : { open: "Reopen", closed: "Close" }[state];
+  return {
+    summary: `${verb} ${NOUNS[kind]} ${context.repo.fullName}#${number}`,
+    preview: [
+      { label: "Title now", value: showsState ? raw.title : undefined },
+      { label: "New title", value: title },
+      { label: "New description", text: body },
+      { label: "State", value: state },
+      { label: "Set labels to", value: setLabels },
+      { label: "Add labels", value: addLabels },
+      { label: "Remove labels", value: labels?.removed ?? removeLabels },
+      { label: "Assign", value: addAssignees },
+      { label: "Unassign", value: removeAssignees },
+      { label: "Milestone", value: milestone?.name },
+      { note: input.clearMilestone ? "Clears the milestone." : undefined },
+    ],
+    newText: [title ?? "", addedText(input.body ?? "", current), ...addLabels, ...(setLabels ?? [])],
+    payload: {
+      ...{ number, title, body, state, labels, addLabels, removeLabels, addAssignees, removeAssignees },
+      milestone: input.clearMilestone ? null : milestone?.number,
+      replaces: await sha256(JSON.stringify([title && raw.title, body === undefined ? null : current])),
+      showsState,
+    },
+  };
+}
+
+/** One request for an issue. A pull request has two, since each of its endpoints lacks some of the fields. */
+function patches(subject: Subject, update: Update): Step[] {
+  const { number, title, body, state, reason, base, milestone, labels } = update;
+  const { repo } = subject.context;
+  const own = { title, body, state, state_reason: reason, base };
+  const ownEffects = [
+    ...writing("title", title),
+    ...writing("body", body),
+    ...setting("state", state, state === "open" ? "reopen it" : "close it"),
+    ...setting("reason", reason, `set the reason to ${reason}`),
+    ...setting("base", base, "change the base"),
+  ];
+  const triage = { milestone, labels: labels?.set };
+  const triageEffects = [
+    ...settingMilestone(milestone),
+    ...membership("add", "label", labels?.set),
+    ...membership("remove", "label", labels?.removed),
+  ];
+  const asIssue = route`/repos/${repo}/issues/${number}`;
+  if (subject.kind === "issue") {
+    return [itemStep(subject, [...ownEffects, ...triageEffects], "PATCH", asIssue, { ...own, ...triage })];
+  }
+  return [
+    itemStep(subject, ownEffects, "PATCH", route`/repos/${repo}/pulls/${number}`, own),
+    itemStep(subject, triageEffects, "PATCH", asIssue, triage),
+  ];
+}
+
+export async function sendUpdate(subject: Subject, update: Update, more: Step[] = []): Promise<UpdatedItem> {
+  const { known, dropped } = await runSteps(subject, [
+    ...patches(subject, update),
+    addingLabels(subject, update.addLabels),
+    removingLabels(subject, update.removeLabels),
+    // Removing first makes room under GitHub's cap of ten.
+    changingAssignees(subject, "remove", update.removeAssignees),
+    changingAssignees(subject, "add", update.addAssignees),
+    ...more,
+  ]);
+  const { body: _body, reason: _reason, milestoneNumber: _milestoneNumber, ...shown } = known;
+  const { context, kind, number } = subject;
+  return { number, url: itemUrl(context, kind, number), ...(update.showsState && shown), dropped };
+}
+
+export function renderUpdate(item: UpdatedItem): View {
+  const now = facts(
+    item.state,
+    item.draft && "draft",
+    item.base && `into ${literal(item.base)}`,
+    item.labels && (listed("labels", item.labels) ?? "no labels"),
+    listed("assignees", item.assignees ?? []),
+    listed("milestone", item.milestone ? [item.milestone] : []),
+    listed("reviewers", item.reviewers ?? []),
+  );
+  return [`Updated ${item.url}${now && ` (${now})`}`, droppedNotice(item.dropped)];
+}

@@ -1,0 +1,151 @@
+import { z } from "zod";
+import { GitHubError, hasCode, invalidInput, quoted } from "../../core/errors.js";
+import { sameName, shortBranch } from "../../core/names.js";
+import { route } from "../../core/route.js";
+import { needs } from "../../permissions/needs.js";
+import { sameText } from "../items/body.js";
+import { droppedNotice, reviewersOf } from "../items/effects.js";
+import { head, qualifiedHead, reviewers, splitHead } from "../items/fields.js";
+import { creationOf, mayShow, type RawPullItem } from "../items/item.js";
+import { addingReviewers, checkTeams, runSteps } from "../items/steps.js";
+import { type Context, defineWrite, type SendContext } from "../operation.js";
+import { body, branch, documented, inRepo, optional, title } from "../shared/fields.js";
+import { shortSha } from "../shared/format.js";
+import { type Connection, nodesOf, queryRepository } from "../shared/graphql.js";
+import { sendOrFind } from "../shared/lost-answer.js";
+import type { CreatedPull } from "./types.js";
+
+interface Payload {
+  pull: { title: string; head: string; base: string; body?: string; draft: boolean };
+  /** Known for a branch of this repository. It makes an approval lapse on a push. */
+  headSha?: string;
+  reviewers: string[];
+}
+
+interface Branches {
+  defaultBranchRef: { name: string } | null;
+  base?: { name: string } | null;
+  head: { target: { oid: string } } | null;
+  pullRequests: Connection<{
+    number: number;
+    baseRefName: string;
+    headRepositoryOwner: { login: string } | null;
+  }>;
+}
+
+function alreadyOpen(head: string, number?: number): GitHubError {
+  return new GitHubError(
+    "conflict",
+    `A pull request from ${quoted(head, 300)} into that base is already open${number ? `: #${number}` : ""}. Push to its branch, or edit it with pulls.update.`,
+  );
+}
+
+/** One request where REST would take four: the default branch, both ends, and an open pull request between them. */
+async function checkBranches(
+  context: Context,
+  given: { head: string; base?: string },
+): Promise<{ head: string; base: string; headSha?: string }> {
+  const { repo } = context;
+  const { owner = repo.owner, branch } = splitHead(qualifiedHead(given.head, repo));
+  const isOurs = sameName(owner, repo.owner);
+  const wanted = given.base && shortBranch(given.base);
+  const found = await queryRepository<Branches>(context, {
+    fields: `defaultBranchRef{name} head:ref(qualifiedName:$head){target{oid}}
+      ${wanted ? "base:ref(qualifiedName:$base){name}" : ""}
+      pullRequests(headRefName:$branch,states:OPEN,first:100){nodes{number baseRefName headRepositoryOwner{login}}}`,
+    variables: {
+      branch: ["String!", branch],
+      head: ["String!", `refs/heads/${branch}`],
+      ...(wanted && { base: ["String!", `refs/heads/${wanted}`] }),
+    },
+  });
+
+  const base = (wanted ? found.base : found.defaultBranchRef)?.name;
+  const problems = [
+    !base && `base: ${repo.fullName} has no ${wanted ? `branch ${quoted(wanted, 255)}` : "commits yet"}`,
+    isOurs && !found.head && `head: ${repo.fullName} has no branch ${quoted(branch, 255)}; push it first`,
+    isOurs && branch === base && "head: is the same branch as base",
+  ].filter((problem) => problem !== false);
+  if (!base || problems.length > 0) throw invalidInput(...problems);
+
+  const head = isOurs ? branch : `${owner}:${branch}`;
+  const twin = nodesOf(found.pullRequests).find(
+    (pull) => pull.baseRefName === base && sameName(pull.headRepositoryOwner?.login ?? "", owner),
+  );
+  if (twin) throw alreadyOpen(head, mayShow(context, "pr", twin.number) ? twin.number : undefined);
+  return { head, base, headSha: isOurs ? found.head?.target.oid : undefined };
+}
+
+function open(context: SendContext, pull: Payload["pull"]): Promise<RawPullItem> {
+  const path = route`/repos/${context.repo}/pulls`;
+  return sendOrFind(
+    context,
+    () => context.api.write<RawPullItem>("POST", path, pull),
+    async ({ pick }) => {
+      const query = { state: "all", head: qualifiedHead(pull.head, context.repo), base: pull.base };
+      const newest = await context.api.get<RawPullItem[]>(path, { query });
+      return pick(
+        newest.filter((raw) => sameText(raw.title, pull.title)),
+        creationOf,
+      );
+    },
+  ).catch((error: unknown) => {
+    throw hasCode(error, "unprocessable") && /already exists/i.test(error.message)
+      ? alreadyOpen(pull.head)
+      : error;
+  });
+}
+
+export const create = defineWrite({
+  description: "Open a pull request from a pushed branch.",
+  details: "Reviewers are asked in a second request. If that fails, the error names the new pull request.",
+  input: z.strictObject({
+    ...inRepo,
+    title: documented(title, "The title."),
+    head: documented(
+      head,
+      "The branch with the changes, as `owner:branch` for a fork.",
+      "branch or owner:branch",
+    ),
+    base: optional(branch, "The branch to merge into. Default: the default branch."),
+    body: optional(body, "The description, in Markdown."),
+    draft: optional(z.boolean(), "Opens it as a draft."),
+    reviewers: optional(reviewers, "Logins, and teams as `org/team`.", "login or org/team"),
+  }),
+  presets: ["author"],
+  access: ["gh.create pr"],
+  tokenScopes: "Pull requests: write, Contents: read",
+  permissions: (_input, { repo }) => [needs.pr("create", repo, "*")],
+
+  async plan({ title, body, draft = false, reviewers = [], ...ends }, context) {
+    checkTeams("reviewers", context.repo, reviewers);
+    const { head, base, headSha } = await checkBranches(context, ends);
+    const payload: Payload = { pull: { title, head, base, body, draft }, headSha, reviewers };
+    return {
+      summary: `Open a ${draft ? "draft " : ""}pull request in ${context.repo.fullName}, from ${head} into ${base}`,
+      preview: [
+        { label: "Title", value: title },
+        { label: "Description", text: body },
+        { label: "Reviewers", value: reviewers },
+      ],
+      payload,
+    };
+  },
+
+  async send({ pull, reviewers }, context): Promise<CreatedPull> {
+    const raw = await open(context, pull);
+    const { number, html_url: url } = raw;
+    context.landed(`opened #${number} (${url})`);
+    const subject = { context, kind: "pr", number } as const;
+    const { known, dropped } = await runSteps(subject, [addingReviewers(subject, reviewers)]);
+    return {
+      ...{ number, url, base: raw.base.ref, headSha: raw.head.sha, draft: raw.draft ?? false },
+      reviewers: known.reviewers ?? reviewersOf(raw, context.repo),
+      dropped,
+    };
+  },
+  render: ({ number, url, draft, headSha, dropped }) => [
+    `Opened ${draft ? "draft " : ""}#${number} at ${shortSha(headSha)}: ${url}`,
+    droppedNotice(dropped),
+  ],
+});

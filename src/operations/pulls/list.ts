@@ -1,0 +1,58 @@
+import { z } from "zod";
+import { type Repo, sameName, shortBranch } from "../../core/names.js";
+import { route } from "../../core/route.js";
+import { needs } from "../../permissions/needs.js";
+import { inline, literal } from "../../render/markdown.js";
+import { head, inState, qualifiedHead } from "../items/fields.js";
+import { type RawPullItem, toSummary } from "../items/item.js";
+import { branch, inRepo, optional, paged } from "../shared/fields.js";
+import { defineList, restChunks } from "../shared/list.js";
+import type { PullSummary } from "./types.js";
+
+function toPull(raw: RawPullItem, repo: Repo): PullSummary {
+  const source = raw.head.repo?.full_name ?? "";
+  // A deleted fork has no name left, but its branch must not pass for one of ours.
+  const owner = sameName(source, repo.fullName)
+    ? ""
+    : `${source.split("/")[0] || raw.user?.login || "ghost"}:`;
+  return {
+    ...toSummary(raw),
+    draft: raw.draft ?? false,
+    head: owner + raw.head.ref,
+    headSha: raw.head.sha,
+    base: raw.base.ref,
+  };
+}
+
+export const list = defineList({
+  description: "List pull requests, newest first.",
+  input: z.strictObject({
+    ...inRepo,
+    ...inState,
+    base: optional(branch, "Only those into this branch."),
+    head: optional(head, "Only those from this branch, as `owner:branch` for a fork."),
+    ...paged,
+  }),
+  access: ["gh.read pr"],
+  tokenScopes: "Pull requests: read",
+  permissions: (_input, { repo }) => [needs.pr("read", repo, "*")],
+  noun: "pull requests",
+  chunks({ state, base, head }, { api, repo }, paging) {
+    const query = { state, base: base && shortBranch(base), head: head && qualifiedHead(head, repo) };
+    return restChunks(api, route`/repos/${repo}/pulls`, { ...paging, query }, (page: RawPullItem[]) =>
+      page.map((raw) => toPull(raw, repo)),
+    );
+  },
+  admits: ({ number }: PullSummary, context) => context.admit(needs.pr("read", context.repo, number)),
+  show: {
+    columns: ["#", "title", "state", "labels", "author", "head"],
+    cells: (pull) => [
+      `#${pull.number}`,
+      inline(pull.title),
+      pull.draft && pull.state === "open" ? "draft" : pull.state,
+      pull.labels.map(inline).join(", "),
+      inline(pull.author ?? "ghost"),
+      literal(pull.head),
+    ],
+  },
+});

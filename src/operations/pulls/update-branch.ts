@@ -1,0 +1,85 @@
+import { z } from "zod";
+import { GitHubError, hasCode } from "../../core/errors.js";
+import { parseRepo } from "../../core/names.js";
+import { route } from "../../core/route.js";
+import { needs } from "../../permissions/needs.js";
+import { itemUrl, mayShow, readPullItem } from "../items/item.js";
+import { defineWrite, type SendContext } from "../operation.js";
+import { onPull, optional, sha } from "../shared/fields.js";
+import { shortSha } from "../shared/format.js";
+import { sendOrFind } from "../shared/lost-answer.js";
+import { headMoved, readMergeable } from "./mergeable.js";
+import type { UpdatedBranch } from "./types.js";
+
+interface Payload {
+  number: number;
+  head: string;
+  base: string;
+}
+
+type Status = UpdatedBranch["status"];
+
+async function findUpdate(context: SendContext, { number, head }: Payload): Promise<Status | undefined> {
+  const { sha } = (await readPullItem(context, number, "updateBranch")).head;
+  if (sha === head) return undefined;
+  const { parents } = await context.api.get<{ parents: { sha: string }[] }>(
+    route`/repos/${context.repo}/git/commits/${sha}`,
+  );
+  if (parents.length !== 2 || parents[0]?.sha !== head) throw new Error("Someone else has pushed.");
+  return "started";
+}
+
+function interpretRefusal(error: unknown): Status {
+  if (!hasCode(error, "unprocessable")) throw error;
+  if (/no new commits/i.test(error.message)) return "up-to-date";
+  throw /expected head sha/i.test(error.message) ? headMoved(error) : error;
+}
+
+export const updateBranch = defineWrite({
+  description: "Merge the base branch into a pull request's branch.",
+  details:
+    "It pushes to the head branch, so it needs `git.update` on that branch, in the fork if there is one.",
+  input: z.strictObject({ ...onPull, expectedHead: optional(sha, "The head commit that was read.") }),
+  access: ["gh.update pr", "git.update branch"],
+  tokenScopes: "Pull requests: write, Contents: write",
+  permissions: ({ number }, { repo }) => [needs.pr("update", repo, number)],
+
+  async plan(input, context) {
+    const { number } = input;
+    const { head, base, title } = await readMergeable(context, input, "updateBranch");
+    const headRepo = parseRepo(head.repo?.full_name ?? "");
+    if (!headRepo)
+      throw new GitHubError("conflict", `The fork of #${number} was deleted, and its branch with it.`);
+    const payload: Payload = { number, head: head.sha, base: base.ref };
+    return {
+      summary: `Merge ${base.ref} into the branch of ${context.repo.fullName}#${number}`,
+      preview: [
+        { label: "Pull request", value: mayShow(context, "pr", number) ? title : undefined },
+        { label: "Pushes to", value: `${headRepo.fullName}:${head.ref}` },
+        { label: "Now at", value: shortSha(head.sha) },
+      ],
+      permissions: [needs.branch("update", headRepo, head.ref)],
+      warnings:
+        head.ref === head.repo?.default_branch
+          ? [`This writes to the default branch of ${headRepo.fullName}.`]
+          : [],
+      payload,
+    };
+  },
+
+  async send(payload, context): Promise<UpdatedBranch> {
+    const { number, head } = payload;
+    const path = route`/repos/${context.repo}/pulls/${number}/update-branch`;
+    const status = await sendOrFind<Status>(
+      context,
+      () => context.api.write("PUT", path, { expected_head_sha: head }).then(() => "started"),
+      () => findUpdate(context, payload),
+    ).catch(interpretRefusal);
+    return { number, url: itemUrl(context, "pr", number), status };
+  },
+  render: ({ url, status }) => [
+    status === "started"
+      ? `GitHub is merging the base into ${url}; its head will change shortly.`
+      : `Already up to date: ${url}`,
+  ],
+});

@@ -1,0 +1,117 @@
+import { z } from "zod";
+import { GitHubError, hasCode, invalidInput, quoted } from "../../core/errors.js";
+import { shortBranch } from "../../core/names.js";
+import { route, segments } from "../../core/route.js";
+import { setting } from "../items/effects.js";
+import { reviewers } from "../items/fields.js";
+import { readPullItem } from "../items/item.js";
+import { addingReviewers, checkTeams, type Step } from "../items/steps.js";
+import type { UpdatedItem } from "../items/types.js";
+import {
+  changes,
+  checkChanges,
+  planUpdate,
+  renderUpdate,
+  sendUpdate,
+  updatePermissions,
+} from "../items/update.js";
+import { type Context, defineWrite, type SendContext } from "../operation.js";
+import { branch, onPull, optional } from "../shared/fields.js";
+
+const STAGES = {
+  draft: { mutation: "convertPullRequestToDraft", what: "convert it to a draft" },
+  ready: { mutation: "markPullRequestReadyForReview", what: "mark it ready for review" },
+};
+
+/** REST cannot change whether a pull request is a draft. */
+function changingStage({ api }: SendContext, id: string, stage: keyof typeof STAGES): Step {
+  const { mutation, what } = STAGES[stage];
+  return {
+    effects: setting("draft", stage === "draft", what),
+    async send() {
+      const { staged } = await api.mutate<{ staged: { pullRequest: { isDraft: boolean } } }>(
+        `mutation($id:ID!){staged:${mutation}(input:{pullRequestId:$id}){pullRequest{isDraft}}}`,
+        { id },
+      );
+      return { draft: staged.pullRequest.isDraft };
+    },
+  };
+}
+
+async function checkBase({ api, repo }: Context, base: string): Promise<void> {
+  try {
+    await api.get(route`/repos/${repo}/git/ref/heads/${segments(base)}`);
+  } catch (error) {
+    if (hasCode(error, "not_found"))
+      throw invalidInput(`base: ${repo.fullName} has no branch ${quoted(base, 255)}`);
+    // A token that cannot read branches can still change the base, and GitHub checks it then.
+    if (!hasCode(error, "forbidden")) throw error;
+  }
+}
+
+export const update = defineWrite({
+  description: "Edit, label, assign, close or reopen a pull request, or ask for reviews.",
+  details: "It works as `issues.update` does.",
+  input: z.strictObject({
+    ...onPull,
+    ...changes,
+    base: optional(branch, "The new base branch."),
+    addReviewers: optional(
+      reviewers,
+      "Logins, and teams as `org/team`, to ask for a review.",
+      "login or org/team",
+    ),
+    stage: optional(z.enum(["draft", "ready"]), "Converts it to a draft, or marks it ready for review."),
+  }),
+  access: ["gh.update pr"],
+  tokenScopes: "Pull requests: write",
+  destructive: true,
+  check: (input) => [
+    ...checkChanges(input),
+    ...(input.stage && input.state === "closed" ? ['stage: cannot go with state "closed"'] : []),
+  ],
+  permissions: (input, { repo }) => updatePermissions("pr", input, repo),
+
+  async plan(input, context) {
+    const { number, state, stage, addReviewers = [] } = input;
+    const base = input.base && shortBranch(input.base);
+    checkTeams("addReviewers", context.repo, addReviewers);
+    const reading = readPullItem(context, number, "update");
+    const [pull, draft] = await Promise.all([reading, planUpdate(context, "pr", input, reading)]);
+    if (pull.merged_at && (state || base || stage)) {
+      throw new GitHubError("conflict", `#${number} is merged, so its state, base and stage cannot change.`);
+    }
+    if (pull.state === "closed" && (base || (stage && state !== "open"))) {
+      throw new GitHubError(
+        "conflict",
+        `#${number} is closed. Reopen it before you change its base or stage.`,
+      );
+    }
+    if (base) await checkBase(context, base);
+    return {
+      ...draft,
+      preview: [
+        ...draft.preview,
+        { label: "New base", value: base },
+        { label: "Ask for reviews from", value: addReviewers },
+        { label: "Stage", value: stage },
+      ],
+      payload: {
+        ...draft.payload,
+        base,
+        addReviewers,
+        stage,
+        id: pull.node_id,
+        oldBase: base && pull.base.ref,
+      },
+    };
+  },
+
+  send(payload, context): Promise<UpdatedItem> {
+    const { number, addReviewers, id, stage } = payload;
+    const subject = { context, kind: "pr", number } as const;
+    const staging = stage ? [changingStage(context, id, stage)] : [];
+    return sendUpdate(subject, payload, [...staging, addingReviewers(subject, addReviewers)]);
+  },
+  render: renderUpdate,
+});
