@@ -44,6 +44,7 @@ export function createContext(
     transport,
     signal: call.signal,
     forModel: options.forModel,
+    authorized: verdict.rulings.map(({ need }) => need),
     admit(permission, isPrivate) {
       const decision = decisionOn(permission);
       const wasLetThrough =

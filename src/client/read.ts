@@ -3,6 +3,7 @@ import { hasCode } from "../core/errors.js";
 import { stableJson } from "../core/hash.js";
 import { type Page, takePieces } from "../core/sequence.js";
 import type { ReadOperation, Sequence } from "../operations/operation.js";
+import { withinReach } from "../permissions/reach.js";
 import { measure } from "../render/sections.js";
 import { announce, judge, type Verdict } from "./authorize.js";
 import type { Call } from "./call.js";
@@ -36,13 +37,15 @@ export function readIntent(call: Call, input: Input, needs: Intent["needs"], fil
   };
 }
 
-function intentOf(call: Call, operation: ReadOperation, input: Input): Intent {
-  const needs = operation.permissions(input, targetOf(input, call.client.defaultRepo));
+async function intentOf(call: Call, operation: ReadOperation, input: Input): Promise<Intent> {
+  const { defaultRepo, rules } = call.client;
+  const asked = operation.permissions(input, targetOf(input, defaultRepo));
+  const needs = operation.spansRepos ? withinReach(rules, (await judge(call, [])).memory, asked) : asked;
   return readIntent(call, input, needs, operation.filters);
 }
 
 export async function planRead(call: Call, operation: ReadOperation, input: Input): Promise<Plan> {
-  return (await assess(call, intentOf(call, operation, input))).plan;
+  return (await assess(call, await intentOf(call, operation, input))).plan;
 }
 
 async function authorizeRead(call: Call, intent: Intent): Promise<Verdict> {
@@ -83,7 +86,7 @@ export async function runRead(
   }
 
   async function readAt(input: Input, moves: number): Promise<Pick<Reading, "data" | "input">> {
-    const intent = intentOf(call, operation, input);
+    const intent = await intentOf(call, operation, input);
     const verdict = await authorizeRead(call, intent);
     const reads: Reads = new Map();
     try {
@@ -94,7 +97,13 @@ export async function runRead(
       await rememberReads(call, verdict.memory, reads);
       return { data, input };
     } catch (error) {
-      if (!hasCode(error, "moved") || !error.movedTo || !input.repo || moves >= MOST_MOVES) throw error;
+      if (
+        !hasCode(error, "moved") ||
+        !error.movedTo ||
+        !("repo" in operation.input.shape) ||
+        moves >= MOST_MOVES
+      )
+        throw error;
       // Starting again puts the destination before the policy.
       const { repo, number = input.number } = error.movedTo;
       return readAt({ ...input, repo, ...("number" in input && { number }) }, moves + 1);

@@ -22,6 +22,8 @@ export interface Context extends Target {
   readonly transport?: Transport;
   /** The input came from a model, which saw rendered text and not exact data. */
   readonly forModel: boolean;
+  /** The needs that were let through. With `spansRepos` they are narrowed to the policy, and say where to look. */
+  readonly authorized: readonly TypedPermission[];
   /** Whether this call may reveal something. If so, it counts as read for the private-to-public guard. */
   admit(permission: TypedPermission, isPrivate?: boolean): boolean;
   /** Whether the fence or a `deny` rule hides any part of this, in which case GitHub's totals say too much. */

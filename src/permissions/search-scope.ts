@@ -27,6 +27,8 @@ export interface KindQualifier extends Qualifier {
 export interface SearchQuery {
   scopes: ScopeQualifier[];
   kinds: KindQualifier[];
+  /** How often it says `AND`, `OR` or `NOT`. */
+  operators: number;
   /** It has an `OR` outside quotes, in a group or not. */
   hasOr: boolean;
   /** It has an `OR` outside all groups, past which a qualifier that is added to the query does not reach. */
@@ -68,6 +70,10 @@ function* tokensOf(query: string): Generator<Token> {
   if (start < query.length) yield { text: query.slice(start), start, hasOpenQuote: isQuoted };
 }
 
+function joins(token: Token | undefined): boolean {
+  return token?.text === "AND" || token?.text === "OR";
+}
+
 function scopeOf(name: string, value: string): Scope | undefined {
   if (name === "repo") return parseRepo(value);
   return isOwner(value) ? { owner: value, name: "*" } : undefined;
@@ -92,6 +98,7 @@ export function readSearchQuery(query: string): SearchQuery {
   const found: SearchQuery = {
     scopes: [],
     kinds: [],
+    operators: 0,
     hasOr: false,
     hasBareOr: false,
     hasOpenQuote: false,
@@ -103,6 +110,7 @@ export function readSearchQuery(query: string): SearchQuery {
   for (const token of tokensOf(query)) {
     const isUnderNot = followsNot || groupsUnderNot.at(-1) === true;
     followsNot = token.text === "NOT" || token.text === "-";
+    if (token.text === "NOT" || joins(token)) found.operators++;
     if (token.hasOpenQuote) found.hasOpenQuote = true;
     if (token.text === "(") groupsUnderNot.push(isUnderNot);
     else if (token.text === ")") {
@@ -129,4 +137,31 @@ export function isDoubtful(query: SearchQuery): boolean {
 /** The places that the query asks for. Undefined stands for one that it does not name plainly. */
 export function scopesAskedFor({ scopes }: SearchQuery): (Scope | undefined)[] {
   return scopes.filter(({ negated }) => !negated).flatMap((qualifier) => qualifier.scopes);
+}
+
+/** The query without these qualifiers of its own, and without the operators and groups that they leave empty. */
+export function withoutQualifiers(query: string, qualifiers: readonly Qualifier[]): string {
+  const removed = new Set(qualifiers.map(({ start }) => start));
+  const kept: Token[] = [];
+  let followsGap = false;
+  for (const token of tokensOf(query)) {
+    if (removed.has(token.start)) {
+      followsGap = true;
+      continue;
+    }
+    if (followsGap && (joins(token) || token.text === ")")) {
+      if (joins(kept.at(-1))) kept.pop();
+      const opensGroup = kept.at(-1)?.text === "(";
+      if (opensGroup && token.text === ")") kept.pop();
+      if (opensGroup || (kept.length === 0 && joins(token))) continue;
+    }
+    followsGap = false;
+    kept.push(token);
+  }
+  if (followsGap && joins(kept.at(-1))) kept.pop();
+  const touchesPrevious = ({ start }: Token, previous: Token | undefined): boolean =>
+    !previous || previous.start + previous.text.length === start;
+  return kept
+    .map((token, index) => (touchesPrevious(token, kept[index - 1]) ? "" : " ") + token.text)
+    .join("");
 }

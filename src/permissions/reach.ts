@@ -1,0 +1,47 @@
+import type { TypedPermission } from "./language.js";
+import { covers, valueCovers, valuesOverlap } from "./match.js";
+import { decide, type FenceEntry, type Grants, type Rules } from "./policy.js";
+
+function within(need: TypedPermission, places: readonly FenceEntry[]): TypedPermission[] {
+  const narrower = (left: string, right: string): string => (valueCovers(left, right) ? right : left);
+  return places
+    .filter(({ org, repo }) => valuesOverlap(org, need.org) && valuesOverlap(repo, need.repo))
+    .map(({ org, repo }) => ({ ...need, org: narrower(org, need.org), repo: narrower(repo, need.repo) }));
+}
+
+function withoutRepeats(parts: TypedPermission[]): TypedPermission[] {
+  const isRepeat = (part: TypedPermission, index: number): boolean =>
+    parts.some((other, at) => covers(other, part) && (at < index || !covers(part, other)));
+  return parts.filter((part, index) => !isRepeat(part, index));
+}
+
+/**
+ * What a read over several repositories should ask for: the parts of its needs that lie inside the fence and are
+ * not denied whole. Where reads are not simply allowed, "everywhere" means the places that are held, if any are.
+ * A place of which nothing is left stays in the result, so that the policy refuses it by name.
+ */
+export function withinReach(
+  rules: Rules,
+  grants: Grants,
+  needs: readonly TypedPermission[],
+): TypedPermission[] {
+  const isOpen = (part: TypedPermission): boolean => decide(rules, grants, part, true).decision !== "deny";
+  const reaches = needs.map((need) => {
+    const fenced = rules.fence ? within(need, rules.fence) : [need];
+    const isOfKind = (rule: TypedPermission): boolean =>
+      covers(rule, { ...need, org: rule.org, repo: rule.repo });
+    const holdings =
+      need.org === "*" && rules.reads !== "allow" ? [...rules.allow, ...grants.lasting].filter(isOfKind) : [];
+    const held = fenced.flatMap((part) => within(part, holdings)).filter(isOpen);
+    return { need, fenced, open: held.length > 0 ? held : fenced.filter(isOpen) };
+  });
+  return withoutRepeats(
+    reaches.flatMap(({ need: { org, repo }, need, fenced, open }) => {
+      if (
+        reaches.some((other) => other.need.org === org && other.need.repo === repo && other.open.length > 0)
+      )
+        return open;
+      return fenced.length > 0 ? fenced : [need];
+    }),
+  );
+}
