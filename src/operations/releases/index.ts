@@ -1,1 +1,4 @@
-export {};
+export { create } from "./create.js";
+export { get } from "./get.js";
+export { list } from "./list.js";
+export { update } from "./update.js";

@@ -1,1 +1,3 @@
-export {};
+export { get } from "./get.js";
+export { list } from "./list.js";
+export { listTags } from "./list-tags.js";

@@ -1,1 +1,5 @@
-export {};
+export { code } from "./code.js";
+export { commits } from "./commits.js";
+export { issues } from "./issues.js";
+export { pulls } from "./pulls.js";
+export { repos } from "./repos.js";

@@ -5,7 +5,7 @@ import { row, tableHead } from "../../render/markdown.js";
 import { notice, type Section, type View } from "../../render/sections.js";
 import { type Context, type Declaration, defineRead, type ReadOperation } from "../operation.js";
 
-const DEFAULT_LIMIT = 30;
+export const DEFAULT_LIMIT = 30;
 
 export interface Paging {
   from?: string;

@@ -1,0 +1,136 @@
+import { z } from "zod";
+import { GitHubError, quoted } from "../../core/errors.js";
+import { sameName, shortTag } from "../../core/names.js";
+import { route } from "../../core/route.js";
+import { needs } from "../../permissions/needs.js";
+import { literal } from "../../render/markdown.js";
+import { defineWrite, type SendContext } from "../operation.js";
+import { documented, inRepo, optional, ref, title } from "../shared/fields.js";
+import { sendOrFind } from "../shared/lost-answer.js";
+import { viewerLogin } from "../shared/viewer.js";
+import {
+  findReleases,
+  type RawRelease,
+  releaseNotes,
+  stageOf,
+  tagName,
+  toWrittenRelease,
+} from "./release.js";
+import { explainRefusal, locateTag, PUBLISHES, previewTag } from "./tag.js";
+import type { WrittenRelease } from "./types.js";
+
+interface Payload {
+  /** Pins an existing tag too, for which no target is sent. */
+  commit: string;
+  release: {
+    tag_name: string;
+    target_commitish?: string;
+    name?: string;
+    body?: string;
+    draft: boolean;
+    prerelease: boolean;
+    generate_release_notes?: true;
+  };
+}
+
+const GENERATED =
+  "GitHub will add notes of its own below any shown here: the titles and authors of the pull requests merged since the last release.";
+const UNSEEN_NOTES =
+  "It publishes generated notes that this preview cannot show. To read them first, create a draft.";
+
+/**
+ * Planning saw no release with the tag, so one by this account is the one that was sent. Its `created_at` would not
+ * tell: that is the date of the commit. A release this new is on the first page.
+ */
+async function findCreated(context: SendContext, { release }: Payload): Promise<RawRelease | undefined> {
+  const { releases } = await findReleases(context, release.tag_name, 1);
+  const alike = releases.filter(({ draft }) => draft === release.draft);
+  if (alike.length === 0) return undefined;
+  const login = await viewerLogin(context.api);
+  return alike.find(({ author }) => sameName(author?.login ?? "", login));
+}
+
+export const create = defineWrite({
+  description: "Create a release, and its tag if that is new.",
+  details:
+    "It refuses a tag that has a release or a draft. A new tag is pinned to the commit in the preview.",
+  input: z.strictObject({
+    ...inRepo,
+    tag: documented(tagName, "The release's tag."),
+    title: optional(title, "The title. Default: GitHub shows the tag."),
+    body: optional(releaseNotes, "The notes, in Markdown, up to 125,000 characters."),
+    target: optional(
+      ref,
+      "The branch or commit for a new tag. Default: the default branch. An existing tag must be there already.",
+      "branch or SHA for a new tag",
+    ),
+    draft: optional(z.boolean(), "Save it without publishing it or creating its tag."),
+    prerelease: optional(z.boolean(), "Mark it as not ready for production."),
+    generateNotes: optional(
+      z.boolean(),
+      "Have GitHub add notes on the merged pull requests after `body`. No preview can show them.",
+    ),
+  }),
+  presets: ["release"],
+  access: ["gh.create release"],
+  tokenScopes: "Contents: write",
+  permissions: ({ tag }, { repo }) => [needs.release("create", repo, shortTag(tag))],
+
+  async plan({ title, body, target, draft = false, prerelease = false, generateNotes, ...input }, context) {
+    const tag = shortTag(input.tag);
+    const [found, place] = await Promise.all([
+      findReleases(context, tag, context.limits.maxPages),
+      locateTag(context, tag, target),
+    ]);
+    if (found.releases.length > 0) {
+      throw new GitHubError(
+        "conflict",
+        `A release or a draft with the tag ${quoted(tag)} exists already. Update it, or choose another tag.`,
+      );
+    }
+    if (target !== undefined && !place.isAtTarget) {
+      throw new GitHubError(
+        "conflict",
+        `The tag ${quoted(tag)} exists and is not at ${quoted(target)}, and a release never moves a tag. Leave out target to release the tag as it is, or choose another tag.`,
+      );
+    }
+
+    const payload: Payload = {
+      commit: place.commit,
+      release: {
+        tag_name: tag,
+        target_commitish: place.exists ? undefined : place.commit,
+        name: title,
+        body,
+        draft,
+        prerelease,
+        generate_release_notes: generateNotes || undefined,
+      },
+    };
+    return {
+      summary: `${draft ? "Draft" : "Publish"} the ${prerelease ? "prerelease" : "release"} ${tag} of ${context.repo.fullName}`,
+      preview: [
+        { label: "Tag", value: tag },
+        ...previewTag(context, place, { target: target ?? "the default branch", isDraft: draft }),
+        { label: "Title", value: title },
+        { label: "Notes", text: body },
+        { note: generateNotes ? GENERATED : undefined },
+        { note: draft || prerelease ? undefined : "It becomes the latest release." },
+        { note: found.isPartial && "Only the newest releases were checked for a draft with this tag." },
+      ],
+      warnings: draft ? [] : [PUBLISHES, ...(generateNotes ? [UNSEEN_NOTES] : [])],
+      payload,
+    };
+  },
+
+  async send(payload, context): Promise<WrittenRelease> {
+    const raw = await sendOrFind(
+      context,
+      () => context.api.write<RawRelease>("POST", route`/repos/${context.repo}/releases`, payload.release),
+      () => findCreated(context, payload),
+    ).catch(explainRefusal);
+    return toWrittenRelease(raw);
+  },
+
+  render: (release) => [`Created the release ${literal(release.tag)} (${stageOf(release)}): ${release.url}`],
+});

@@ -1,0 +1,95 @@
+import { z } from "zod";
+import { GitHubError, hasCode, reword } from "../../core/errors.js";
+import { shortTag } from "../../core/names.js";
+import { route } from "../../core/route.js";
+import { STOP_ADVICE, spell } from "../../permissions/language.js";
+import { needs } from "../../permissions/needs.js";
+import { inline, literal } from "../../render/markdown.js";
+import { notice } from "../../render/sections.js";
+import { type Context, defineRead } from "../operation.js";
+import { continued, inRepo, optional } from "../shared/fields.js";
+import { day, facts, mention, plural } from "../shared/format.js";
+import { type Table, table } from "../shared/list.js";
+import {
+  findReleases,
+  noSuchRelease,
+  type RawRelease,
+  stageOf,
+  tagName,
+  toReleaseSummary,
+} from "./release.js";
+import type { Release, ReleaseAsset } from "./types.js";
+
+const assetTable: Table<ReleaseAsset> = {
+  columns: ["asset", "bytes"],
+  cells: ({ name, size }) => [literal(name), size],
+};
+
+async function readLatest({ api, repo }: Context): Promise<[RawRelease]> {
+  try {
+    return [await api.get<RawRelease>(route`/repos/${repo}/releases/latest`)];
+  } catch (error) {
+    if (!hasCode(error, "not_found")) throw error;
+    throw reword(
+      error,
+      `${repo.fullName} has no latest release, or the token cannot see the repository. Drafts and prereleases do not count: list the releases to see those.`,
+    );
+  }
+}
+
+async function readByTag(context: Context, tag: string): Promise<[RawRelease, ...RawRelease[]]> {
+  const found = await findReleases(context, tag, context.limits.maxPages);
+  const [first, ...others] = found.releases;
+  if (!first) throw noSuchRelease(context.repo, tag, found);
+  return [first, ...others];
+}
+
+export const get = defineRead({
+  description: "Get a release's notes and assets; the latest without tag.",
+  details: "It finds drafts too, for a token that can push.",
+  input: z.strictObject({
+    ...inRepo,
+    tag: optional(tagName, "The release's tag. Default: the release that GitHub marks as latest."),
+    ...continued,
+  }),
+  presets: ["release"],
+  access: ["gh.read release"],
+  tokenScopes: "Contents: read",
+  filters: true,
+  permissions: ({ tag = "*" }, { repo }) => [needs.release("read", repo, shortTag(tag))],
+
+  async read({ tag }, context): Promise<Release> {
+    const [raw, ...others] = await (tag ? readByTag(context, shortTag(tag)) : readLatest(context));
+    if (!context.admit(needs.release("read", context.repo, raw.tag_name))) {
+      // Naming the tag would tell what the policy hides.
+      throw new GitHubError(
+        "permission_denied",
+        `The policy denies reading the latest release. ${STOP_ADVICE}`,
+        {
+          permissions: [spell(needs.release("read", context.repo, "*"))],
+          grantable: false,
+        },
+      );
+    }
+    return {
+      ...toReleaseSummary(raw),
+      body: raw.body ?? "",
+      target: raw.target_commitish,
+      assets: (raw.assets ?? []).map(({ name, size, browser_download_url: url }) => ({ name, size, url })),
+      ...(others.length > 0 && { otherDrafts: others.length }),
+    };
+  },
+
+  render: (release) => [
+    `# ${literal(release.tag)}${release.title && release.title !== release.tag ? `: ${inline(release.title)}` : ""}`,
+    facts(
+      `${stageOf(release)} ${day(release.publishedAt)}`.trim(),
+      `by ${mention(release.author)}`,
+      release.draft && `target: ${literal(release.target)}`,
+      literal(release.url),
+    ),
+    notice(release.otherDrafts ? `This tag has ${plural(release.otherDrafts, "other draft")}.` : undefined),
+    { body: release.body, kind: "prose" },
+    table(assetTable, release.assets),
+  ],
+});

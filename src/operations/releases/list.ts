@@ -1,0 +1,32 @@
+import { z } from "zod";
+import { route } from "../../core/route.js";
+import { needs } from "../../permissions/needs.js";
+import { inline, literal } from "../../render/markdown.js";
+import { inRepo, paged } from "../shared/fields.js";
+import { day } from "../shared/format.js";
+import { defineList, restChunks } from "../shared/list.js";
+import { type RawRelease, stageOf, toReleaseSummary } from "./release.js";
+import type { ReleaseSummary } from "./types.js";
+
+export const list = defineList({
+  description: "List releases, newest first.",
+  details: "Drafts are listed only for a token that can push.",
+  input: z.strictObject({ ...inRepo, ...paged }),
+  presets: ["release"],
+  access: ["gh.read release"],
+  tokenScopes: "Contents: read",
+  permissions: (_input, { repo }) => [needs.release("read", repo, "*")],
+  noun: "releases",
+  chunks: (_input, { api, repo }, paging) =>
+    restChunks(api, route`/repos/${repo}/releases`, paging, (raw: RawRelease[]) => raw.map(toReleaseSummary)),
+  admits: ({ tag }: ReleaseSummary, { admit, repo }) => admit(needs.release("read", repo, tag)),
+  show: {
+    columns: ["tag", "title", "stage", "date"],
+    cells: (release) => [
+      literal(release.tag),
+      inline(release.title ?? ""),
+      stageOf(release),
+      day(release.publishedAt),
+    ],
+  },
+});

@@ -1,0 +1,92 @@
+import { z } from "zod";
+import type { Reader } from "../../core/api.js";
+import { GitHubError, hasCode, quoted } from "../../core/errors.js";
+import { isFullSha, isRefName, type Repo, shortTag } from "../../core/names.js";
+import { route } from "../../core/route.js";
+import { text } from "../shared/fields.js";
+import type { RawUser } from "../shared/pull.js";
+import type { ReleaseSummary, WrittenRelease } from "./types.js";
+
+export interface RawRelease {
+  id: number;
+  tag_name: string;
+  target_commitish: string;
+  name: string | null;
+  body?: string | null;
+  draft: boolean;
+  prerelease: boolean;
+  author?: RawUser | null;
+  published_at: string | null;
+  html_url: string;
+  assets?: { name: string; size: number; browser_download_url: string }[];
+}
+
+/** To be passed through `shortTag`. A second `refs/` could name another tag than the one authorized. */
+export const tagName = z
+  .string()
+  .refine(
+    (name) =>
+      isRefName(shortTag(name)) && !/^refs\/|^HEAD$/i.test(shortTag(name)) && !isFullSha(shortTag(name)),
+    "is not a valid tag name",
+  );
+
+export const releaseNotes = text(125_000);
+
+export function toWrittenRelease(raw: RawRelease): WrittenRelease {
+  return { id: raw.id, tag: raw.tag_name, draft: raw.draft, prerelease: raw.prerelease, url: raw.html_url };
+}
+
+export function toReleaseSummary(raw: RawRelease): ReleaseSummary {
+  return {
+    ...toWrittenRelease(raw),
+    title: raw.name || null,
+    author: raw.author?.login ?? null,
+    publishedAt: raw.published_at,
+  };
+}
+
+export function stageOf({ draft, prerelease }: { draft: boolean; prerelease: boolean }): string {
+  if (draft) return prerelease ? "draft prerelease" : "draft";
+  return prerelease ? "prerelease" : "published";
+}
+
+export interface Found {
+  /** The published release with the tag, or else its drafts, of which there can be several. */
+  releases: RawRelease[];
+  /** The list went on past the page limit, so an older draft could have been missed. */
+  isPartial?: true;
+}
+
+/** GitHub finds only published releases by tag. Drafts are in the list, for a token that can push. */
+export async function findReleases(
+  { api, repo }: { api: Reader; repo: Repo },
+  tag: string,
+  maxPages: number,
+): Promise<Found> {
+  try {
+    const published = await api.get<RawRelease>(route`/repos/${repo}/releases/tags/${tag}`);
+    if (published.tag_name === tag) return { releases: [published] };
+  } catch (error) {
+    if (!hasCode(error, "not_found")) throw error;
+  }
+  const releases: RawRelease[] = [];
+  let pages = 0;
+  for await (const { body, next } of api.pages<RawRelease[]>(route`/repos/${repo}/releases`)) {
+    releases.push(...body.filter(({ tag_name }) => tag_name === tag));
+    if (releases.length > 0) break;
+    // GitHub itself refuses to list more than 1,000.
+    if (next !== undefined && ++pages >= Math.min(maxPages, 10)) return { releases, isPartial: true };
+  }
+  return { releases };
+}
+
+export function noSuchRelease(repo: Repo, tag: string, { isPartial }: Found): GitHubError {
+  const drafts = isPartial
+    ? "Only the newest releases were searched for a draft."
+    : "Drafts show only to a token that can push.";
+  return new GitHubError(
+    "not_found",
+    `${repo.fullName} has no release with the tag ${quoted(tag)}. ${drafts} List the releases to see their tags.`,
+    { status: 404 },
+  );
+}

@@ -1,0 +1,108 @@
+import { GitHubError, hasCode, quoted, reword } from "../../core/errors.js";
+import { isFullSha, shortBranch } from "../../core/names.js";
+import { route, segments } from "../../core/route.js";
+import { needs } from "../../permissions/needs.js";
+import type { PreviewPart } from "../../render/preview.js";
+import type { Context } from "../operation.js";
+
+interface RawPointer {
+  object: { type: string; sha: string };
+}
+
+/** Where a release's tag is, or will be. */
+export interface TagPlace {
+  exists: boolean;
+  commit: string;
+}
+
+/** The commit that exactly this ref leads to, such as `tags/v1`. */
+async function commitOfRef({ api, repo }: Context, ref: string): Promise<string | undefined> {
+  let pointer = await api
+    .get<RawPointer>(route`/repos/${repo}/git/ref/${segments(ref)}`)
+    .catch((error: unknown) => {
+      if (!hasCode(error, "not_found")) throw error;
+    });
+  // An annotated tag is an object of its own, and can point at another.
+  for (let depth = 0; pointer?.object.type === "tag" && depth < 5; depth++) {
+    pointer = await api.get<RawPointer>(route`/repos/${repo}/git/tags/${pointer.object.sha}`);
+  }
+  return pointer?.object.sha;
+}
+
+/** A branch goes before a tag of the same name, as it does when GitHub creates the tag. */
+async function commitOfTarget(context: Context, target: string | undefined): Promise<string | undefined> {
+  const mayBeBranch = target !== undefined && !isFullSha(target);
+  const head = mayBeBranch ? await commitOfRef(context, `heads/${shortBranch(target)}`) : undefined;
+  if (head) return head;
+  try {
+    const query = { sha: target, per_page: 1 };
+    return (await context.api.get<{ sha: string }[]>(route`/repos/${context.repo}/commits`, { query }))[0]
+      ?.sha;
+  } catch (error) {
+    if (!hasCode(error, "not_found", "unprocessable") || target === undefined) throw error;
+    return undefined;
+  }
+}
+
+/** The tag's own commit if it exists, and the commit of `target`, by default the head of the default branch. */
+export async function locateTag(
+  context: Context,
+  tag: string,
+  target: string | undefined,
+): Promise<TagPlace & { isAtTarget: boolean }> {
+  const [tagged, targeted] = await Promise.all([
+    commitOfRef(context, `tags/${tag}`),
+    commitOfTarget(context, target),
+  ]);
+  const commit = tagged ?? targeted;
+  if (commit === undefined) {
+    throw new GitHubError(
+      "not_found",
+      `The release's target is no branch or commit of ${context.repo.fullName}, so the tag ${quoted(tag)} cannot be created.`,
+    );
+  }
+  return { exists: tagged !== undefined, commit, isAtTarget: commit === targeted };
+}
+
+/** @param target How the person knows the commit, such as "the default branch". */
+export function previewTag(
+  context: Context,
+  { exists, commit }: TagPlace,
+  { target, isDraft }: { target: string; isDraft: boolean },
+): PreviewPart[] {
+  const when = isDraft ? " when the draft is published" : "";
+  if (!context.admit(needs.contents(context.repo))) {
+    return [
+      { note: `Unless the tag exists, it will be created${when}, at the commit where ${target} is now.` },
+    ];
+  }
+  return [
+    {
+      note: exists
+        ? "The tag exists, and stays where it is."
+        : `The tag will be created${when}, from ${target}.`,
+    },
+    { label: "Commit", value: commit },
+  ];
+}
+
+export const PUBLISHES = "It publishes a release, which notifies watchers and can start release workflows.";
+
+export function explainRefusal(error: unknown): never {
+  if (hasCode(error, "unprocessable") && /already_exists/.test(error.message)) {
+    throw new GitHubError(
+      "conflict",
+      "A release with this tag exists already. Update it, or choose another tag.",
+      {
+        status: error.status,
+      },
+    );
+  }
+  if (hasCode(error, "not_found", "forbidden")) {
+    throw reword(
+      error,
+      `${error.message} A release needs push access, and the right to write workflows if its target's workflow files differ from the default branch's.`,
+    );
+  }
+  throw error;
+}

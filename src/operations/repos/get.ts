@@ -1,0 +1,58 @@
+import { z } from "zod";
+import { parseRepo } from "../../core/names.js";
+import { route } from "../../core/route.js";
+import { needs } from "../../permissions/needs.js";
+import { inline, literal } from "../../render/markdown.js";
+import { defineRead } from "../operation.js";
+import { inRepo } from "../shared/fields.js";
+import { day, facts, listed, plural } from "../shared/format.js";
+import { type RawRepository, toRepositorySummary, traitsOf } from "./repository.js";
+import type { Repository } from "./types.js";
+
+interface RawDetails extends RawRepository {
+  homepage?: string | null;
+  license?: { name: string; spdx_id: string | null } | null;
+  open_issues_count?: number;
+  parent?: RawRepository;
+}
+
+export const get = defineRead({
+  description: "Get a repository's description, default branch, visibility, stars and topics.",
+  input: z.strictObject(inRepo),
+  access: ["gh.read"],
+  tokenScopes: "Metadata: read",
+  permissions: (_input, { repo }) => [needs.metadata(repo)],
+
+  async read(_input, { api, repo, admit }): Promise<Repository> {
+    const raw = await api.get<RawDetails>(route`/repos/${repo}`);
+    // Knowing the visibility now spares the private-to-public guard a request later.
+    admit(needs.metadata(repo), raw.private);
+    const parent = parseRepo(raw.parent?.full_name ?? "");
+    const spdx = raw.license?.spdx_id;
+    return {
+      ...toRepositorySummary(raw),
+      homepage: raw.homepage || null,
+      license: spdx && spdx !== "NOASSERTION" ? spdx : (raw.license?.name ?? null),
+      openIssuesAndPulls: raw.open_issues_count ?? 0,
+      ...(parent && admit(needs.metadata(parent), raw.parent?.private) && { parent: parent.fullName }),
+    };
+  },
+
+  render: (repository) => [
+    `# ${literal(repository.fullName)} (${traitsOf(repository)})`,
+    repository.description !== null && `description: ${inline(repository.description)}`,
+    facts(
+      `default branch: ${literal(repository.defaultBranch)}`,
+      plural(repository.stars, "star"),
+      plural(repository.forks, "fork"),
+      `open issues and PRs: ${repository.openIssuesAndPulls}`,
+      repository.language && `language: ${inline(repository.language)}`,
+      repository.license && `license: ${inline(repository.license)}`,
+      repository.parent && `forked from ${repository.parent}`,
+      repository.pushedAt && `pushed ${day(repository.pushedAt)}`,
+    ),
+    listed("topics", repository.topics),
+    repository.homepage !== null && `homepage: ${literal(repository.homepage)}`,
+    literal(repository.url),
+  ],
+});

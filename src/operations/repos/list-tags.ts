@@ -1,0 +1,28 @@
+import { z } from "zod";
+import { route } from "../../core/route.js";
+import { needs } from "../../permissions/needs.js";
+import { literal } from "../../render/markdown.js";
+import { inRepo, paged } from "../shared/fields.js";
+import { shortSha } from "../shared/format.js";
+import { defineList, restChunks } from "../shared/list.js";
+import type { Tag } from "./types.js";
+
+interface RawTag {
+  name: string;
+  commit: { sha: string };
+}
+
+export const listTags = defineList({
+  description: "List tags and their commits.",
+  input: z.strictObject({ ...inRepo, ...paged }),
+  presets: ["release"],
+  access: ["git.read contents"],
+  tokenScopes: "Metadata: read",
+  permissions: (_input, { repo }) => [needs.contents(repo)],
+  noun: "tags",
+  chunks: (_input, { api, repo }, paging) =>
+    restChunks(api, route`/repos/${repo}/tags`, paging, (raw: RawTag[]) =>
+      raw.map(({ name, commit }): Tag => ({ name, sha: commit.sha })),
+    ),
+  show: { columns: ["tag", "commit"], cells: ({ name, sha }: Tag) => [literal(name), shortSha(sha)] },
+});

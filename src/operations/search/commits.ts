@@ -1,0 +1,39 @@
+import { route } from "../../core/route.js";
+import { inline, literal } from "../../render/markdown.js";
+import { day, mention, shortSha } from "../shared/format.js";
+import type { RawUser } from "../shared/pull.js";
+import { contentSearch, type RawInRepository } from "./contents.js";
+import { defineSearch } from "./define-search.js";
+import type { CommitHit } from "./types.js";
+
+interface RawCommit extends RawInRepository {
+  sha: string;
+  author?: Partial<RawUser> | null;
+  commit: { message: string; author?: { name?: string; date?: string } | null };
+}
+
+export const commits = defineSearch<RawCommit, CommitHit>({
+  ...contentSearch,
+  description: "Search commit messages on the default branch.",
+  path: route`/search/commits`,
+  noun: "commits",
+  toHit: ({ repository, sha, commit, author, html_url }) => ({
+    repo: repository.full_name,
+    sha,
+    subject: commit.message.split(/\r?\n/, 1)[0] ?? "",
+    author: author?.login ?? null,
+    authorName: commit.author?.name ?? null,
+    date: commit.author?.date ?? null,
+    url: html_url,
+  }),
+  show: (namesRepo) => ({
+    columns: ["commit", "date", "author", "subject"],
+    cells: (hit) => [
+      `${namesRepo ? `${literal(hit.repo)}@` : ""}${shortSha(hit.sha)}`,
+      day(hit.date),
+      // In quotes, a name cannot pass for a login.
+      hit.author ? mention(hit.author) : `"${inline(hit.authorName ?? "")}"`,
+      inline(hit.subject),
+    ],
+  }),
+});

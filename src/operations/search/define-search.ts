@@ -1,0 +1,126 @@
+import { z } from "zod";
+import { sameName } from "../../core/names.js";
+import type { Chunk } from "../../core/sequence.js";
+import type { TypedPermission } from "../../permissions/language.js";
+import { needs, type Scope } from "../../permissions/needs.js";
+import { row } from "../../render/markdown.js";
+import type { View } from "../../render/sections.js";
+import { type Context, type Declaration, defineRead, type ReadOperation, type Target } from "../operation.js";
+import type { ScopedPage } from "../repos/types.js";
+import { documented, inRepo, nonBlank, optional, paged } from "../shared/fields.js";
+import { type Paging, type Table, table } from "../shared/list.js";
+import { admitsFrom, type Origin, ownerName, scopeNames, spanView, takeSpan } from "../shared/span.js";
+import { confirmName, explainRefusal, reposInScope, skippedNotice } from "./missing.js";
+import { checkSearch, type Kind, kindsAskedFor, readQuery, type SearchInput, scopesOf } from "./query.js";
+import { planRequests } from "./requests.js";
+import { type Endpoint, rounds } from "./rounds.js";
+
+/** GitHub takes 256 characters of text, beside qualifiers and operators. */
+const MAX_QUERY_LENGTH = 2000;
+
+/** All that tells one search from another. */
+export interface SearchDeclaration<Raw, Hit>
+  extends Endpoint,
+    Pick<Declaration<SearchInput>, "description" | "details" | "presets" | "access" | "tokenScopes"> {
+  /** What the hits are called, in the plural. */
+  noun: string;
+  /** What it finds: kinds of item, or whatever this permission on a repository shows. */
+  finds: readonly Kind[] | Origin["need"];
+  /** With no scope it covers all that the policy allows, whatever the client's `defaultRepo`. */
+  ignoresDefaultRepo?: true;
+  origin(raw: Raw): Origin;
+  toHit(raw: Raw): Hit;
+  /** A table, or a view of each hit where a row cannot hold it. */
+  show(namesRepo: boolean): Table<Hit> | ((hit: Hit) => View);
+  /** Said with every result. */
+  note?: string;
+}
+
+const input = z.strictObject({
+  query: documented(
+    nonBlank(z.string().max(MAX_QUERY_LENGTH)),
+    "Words and qualifiers in GitHub's search syntax. Without `repo` and `owner`, its own `repo:`, `org:` and `user:` are the scope.",
+  ),
+  repo: documented(inRepo.repo, "Search only this repository, as `owner/name`.", "owner/name"),
+  owner: optional(ownerName, "Search all the repositories of this user or organization."),
+  ...paged,
+});
+
+function spansSeveral(scope: readonly string[]): boolean {
+  return scope.length !== 1 || scope.some((name) => name.includes("*"));
+}
+
+export function defineSearch<Raw, Hit>(
+  declaration: SearchDeclaration<Raw, Hit>,
+): ReadOperation<SearchInput, ScopedPage<Hit>> {
+  const { description, details, presets, access, tokenScopes, finds, origin, toHit, show } = declaration;
+  const kinds = typeof finds === "function" ? [] : finds;
+
+  function permissions(given: SearchInput, { defaultRepo }: Target): TypedPermission[] {
+    const needsOf = (scope: Scope): TypedPermission[] =>
+      typeof finds === "function"
+        ? [finds(scope)]
+        : kindsAskedFor(readQuery(given.query), finds).map((kind) => needs[kind]("read", scope, "*"));
+    return scopesOf(given, declaration.ignoresDefaultRepo ? undefined : defaultRepo).flatMap(needsOf);
+  }
+
+  async function* chunks(given: SearchInput, context: Context, paging: Paging): AsyncGenerator<Chunk<Hit>> {
+    const requests = await planRequests(context, given.query, kinds.length > 0);
+    const isExact = requests.every((request) => request.isExact);
+    const named = scopesOf(given, undefined);
+    let unconfirmed = named.length > 1 && paging.from === undefined ? reposInScope(context) : [];
+    try {
+      for await (const { hits, total, reasons, next } of rounds<Raw>(
+        context.api,
+        declaration,
+        requests,
+        paging,
+      )) {
+        const shown = hits.filter((raw) => admitsFrom(context, origin(raw)));
+        if (isExact && shown.length === 0 && hits.length > 0) await confirmName(context);
+        const skipped = await skippedNotice(
+          context,
+          unconfirmed.filter((repo) => !hits.some((raw) => sameName(origin(raw).fullName, repo.fullName))),
+        );
+        unconfirmed = [];
+        yield {
+          items: shown.map(toHit),
+          total: isExact && shown.length === hits.length ? total : undefined,
+          incomplete: [...reasons, ...(skipped ? [skipped] : [])].join("\n") || undefined,
+          next,
+        };
+      }
+    } catch (error) {
+      await explainRefusal(context, error);
+    }
+  }
+
+  return defineRead({
+    description,
+    details,
+    presets,
+    access,
+    tokenScopes,
+    input,
+    spansRepos: true,
+    filters: true,
+    check: (given) => checkSearch(given, kinds),
+    permissions,
+
+    read(given: SearchInput, context): Promise<ScopedPage<Hit>> {
+      const shape = show(spansSeveral(scopeNames(context)));
+      return takeSpan(context, {
+        asked: permissions(given, context),
+        limit: given.limit,
+        chunks: (from, size) => chunks(given, context, { from, size }),
+        view: (hit) => (typeof shape === "function" ? shape(hit) : [row(shape.cells(hit))]),
+      });
+    },
+
+    render(page) {
+      const shape = show(spansSeveral(page.scope));
+      const body = typeof shape === "function" ? page.items.flatMap(shape) : [table(shape, page.items)];
+      return spanView(page, declaration.noun, [...body, declaration.note]);
+    },
+  });
+}

@@ -1,0 +1,74 @@
+import { route } from "../../core/route.js";
+import { needs } from "../../permissions/needs.js";
+import { inline, literal } from "../../render/markdown.js";
+import type { RawUser } from "../shared/pull.js";
+import type { SearchDeclaration } from "./define-search.js";
+import type { Kind } from "./query.js";
+import type { ItemHit } from "./types.js";
+
+interface RawItem {
+  number: number;
+  title: string;
+  state: "open" | "closed";
+  draft?: boolean;
+  labels?: { name: string }[];
+  user: RawUser | null;
+  comments?: number;
+  created_at: string;
+  updated_at: string;
+  html_url: string;
+  repository_url: string;
+  repository?: { private?: boolean };
+  pull_request?: { merged_at?: string | null };
+}
+
+function repoOf(raw: RawItem): string {
+  return raw.repository_url.split("/").slice(-2).join("/");
+}
+
+function kindOf(raw: RawItem): Kind {
+  return raw.pull_request ? "pr" : "issue";
+}
+
+function stateOf({ state, draft }: ItemHit): string {
+  return draft && state === "open" ? "draft" : state;
+}
+
+/** What the searches of issues and of pull requests have in common. */
+export function itemSearch(
+  ...kinds: Kind[]
+): Omit<SearchDeclaration<RawItem, ItemHit>, "description" | "noun" | "tokenScopes"> {
+  return {
+    path: route`/search/issues`,
+    finds: kinds,
+    access: [kinds.map((kind) => `gh.read ${kind}` as const)],
+    origin: (raw) => ({
+      fullName: repoOf(raw),
+      isPrivate: raw.repository?.private,
+      need: (scope) => needs[kindOf(raw)]("read", scope, raw.number),
+    }),
+    toHit: (raw) => ({
+      repo: repoOf(raw),
+      number: raw.number,
+      kind: kindOf(raw),
+      title: raw.title,
+      state: raw.pull_request?.merged_at ? "merged" : raw.state,
+      draft: raw.draft ?? false,
+      labels: raw.labels?.map(({ name }) => name) ?? [],
+      author: raw.user?.login ?? null,
+      comments: raw.comments ?? 0,
+      createdAt: raw.created_at,
+      updatedAt: raw.updated_at,
+      url: raw.html_url,
+    }),
+    show: (namesRepo) => ({
+      columns: ["#", "title", "state", "labels"],
+      cells: (hit) => [
+        `${namesRepo ? literal(hit.repo) : ""}#${hit.number}`,
+        inline(hit.title),
+        `${stateOf(hit)}${kinds.length > 1 && hit.kind === "pr" ? " PR" : ""}`,
+        hit.labels.map(inline).join(", "),
+      ],
+    }),
+  };
+}

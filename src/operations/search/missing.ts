@@ -1,0 +1,44 @@
+import { GitHubError, hasCode } from "../../core/errors.js";
+import { parseRepo, type Repo } from "../../core/names.js";
+import { route } from "../../core/route.js";
+import type { Context } from "../operation.js";
+import { scopeNames } from "../shared/span.js";
+
+/** The repositories among the places that a call was let read. */
+export function reposInScope(context: Context): Repo[] {
+  return scopeNames(context).flatMap((name) => parseRepo(name) ?? []);
+}
+
+/** Search follows no rename, so this throws `moved` if the one repository that was searched has another name. */
+export async function confirmName(context: Context): Promise<void> {
+  const [repo] = reposInScope(context);
+  if (repo && scopeNames(context).length === 1) await context.api.get(route`/repos/${repo}`);
+}
+
+/** Replaces GitHub's one refusal for every scope that it cannot search with the real cause. */
+export async function explainRefusal(context: Context, error: unknown): Promise<never> {
+  if (!hasCode(error, "unprocessable") || !/cannot be searched/i.test(error.message)) throw error;
+  await confirmName(context);
+  throw new GitHubError(
+    "not_found",
+    `GitHub cannot search ${scopeNames(context).join(", ")}: it does not exist, was renamed, or the token cannot see it.`,
+    { status: error.status },
+  );
+}
+
+/** Among several repositories, GitHub passes over those that it cannot search without a word. */
+export async function skippedNotice({ api }: Context, repos: readonly Repo[]): Promise<string | undefined> {
+  const isSkipped = (repo: Repo): Promise<boolean> =>
+    api.get(route`/repos/${repo}`).then(
+      () => false,
+      (error: unknown) => {
+        if (!hasCode(error, "moved", "not_found", "forbidden")) throw error;
+        return true;
+      },
+    );
+  const verdicts = await Promise.all(repos.map(isSkipped));
+  const names = repos.filter((_, index) => verdicts[index]).map(({ fullName }) => fullName);
+  return names.length > 0
+    ? `Not searched, being renamed, missing or closed to the token: ${names.join(", ")}.`
+    : undefined;
+}

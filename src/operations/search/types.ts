@@ -1,0 +1,43 @@
+/** An issue or a pull request that a search found. */
+export interface ItemHit {
+  /** `owner/name`. */
+  repo: string;
+  number: number;
+  kind: "issue" | "pr";
+  title: string;
+  state: "open" | "closed" | "merged";
+  /** Only a pull request can be a draft. */
+  draft: boolean;
+  labels: string[];
+  /** The login, or null for a deleted account. */
+  author: string | null;
+  comments: number;
+  createdAt: string;
+  updatedAt: string;
+  url: string;
+}
+
+/** A file that a search found on a default branch. */
+export interface CodeHit {
+  /** `owner/name`. */
+  repo: string;
+  path: string;
+  /** Samples of the text around the matches. The file can hold more matches than these. */
+  fragments: string[];
+  url: string;
+}
+
+/** A commit that a search found on a default branch. */
+export interface CommitHit {
+  /** `owner/name`. */
+  repo: string;
+  sha: string;
+  /** The first line of the message. */
+  subject: string;
+  /** The login, or null where the commit is linked to no account. */
+  author: string | null;
+  /** The name in the commit, which anyone can set. */
+  authorName: string | null;
+  date: string | null;
+  url: string;
+}
