@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { withCall } from "../client/call.js";
 import { clientOf, type GitHub } from "../client/create-github.js";
+import { sendOnce } from "../client/once.js";
 import {
   type PermissionGrant,
   type PermissionRequest,
@@ -42,7 +43,12 @@ export function createPermissionTool(github: GitHub): Tool {
     budget: client.limits.maxOutputChars,
     run: (repaired, options) =>
       withCall(client, PERMISSION_TOOL, options, async (call) => {
-        const data = await requestPermission(call, read(repaired));
+        const request = read(repaired);
+        const send = (): Promise<PermissionGrant> => requestPermission(call, request);
+        // An approval that a framework resumes twice must not grant twice.
+        const data = await (call.approved === undefined
+          ? send()
+          : sendOnce(call, request, async () => ({ send, sentAnything: () => false })));
         return { output: `${OUTCOMES[data.outcome]} ${data.permission}. Repeat the call.`, data };
       }),
     plan: (repaired, options) =>
