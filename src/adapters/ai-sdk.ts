@@ -3,6 +3,7 @@ import { isRecord } from "../core/values.js";
 import type { Tool } from "../tools/types.js";
 import { type Bridge, bridges } from "./shared/bridge.js";
 import type { AdapterOptions } from "./shared/options.js";
+import { isYes } from "./shared/replies.js";
 import type { Attempt } from "./shared/saved-plans.js";
 import { type PassingSchema, passingSchema } from "./shared/standard-schema.js";
 
@@ -16,6 +17,12 @@ export interface AiSdkCallOptions {
   messages?: readonly { content: unknown }[];
   /** Aborts the call. */
   abortSignal?: AbortSignal;
+  /** Mastra only: pauses the run. */
+  suspend?(payload: unknown): unknown;
+  /** Mastra only: what the run was paused with. */
+  suspendPayload?: unknown;
+  /** Mastra only: the answer. */
+  resumeData?: unknown;
 }
 
 /** A tool for AI SDK 6 and 7, and for Mastra. */
@@ -52,16 +59,33 @@ function responseTo({ toolCallId, messages = [] }: AiSdkCallOptions): Part | und
     .find((part) => part.type === "tool-approval-response" && part.approvalId === request.approvalId);
 }
 
-function adapt({ tool, schema, strict, mayPause, hold, run, resume, plans }: Bridge): AiSdkTool {
+/** Mastra does not tell a tool that its own approval was given, so the tool suspends the run itself. */
+async function runInMastra(bridge: Bridge, attempt: Attempt, options: AiSdkCallOptions): Promise<string> {
+  const { suspend, suspendPayload, resumeData } = options;
+  // A model can put `resumeData` among its arguments, but only a real pause has our payload.
+  if (isRecord(suspendPayload) && typeof suspendPayload.pause === "string") {
+    const paused = { ...attempt, thread: suspendPayload.pause };
+    return (await (isYes(resumeData) ? bridge.resume : bridge.reject)(paused)).output;
+  }
+  const pause = crypto.randomUUID();
+  const plan = await bridge.hold({ ...attempt, thread: pause });
+  return plan ? ((await suspend?.({ ...plan, pause })) as string) : (await bridge.run(attempt)).output;
+}
+
+function adapt(bridge: Bridge): AiSdkTool {
+  const { tool, schema, strict, mayPause, hold, run, resume } = bridge;
   const attemptOf = (input: unknown, options: AiSdkCallOptions): Attempt => ({
     id: options.toolCallId,
     input,
     position: responseTo(options)?.approvalId ?? options.messages,
     signal: options.abortSignal,
   });
-  // AI SDK 6 asks again on resume, and denies an approved call unless the answer is still yes.
-  const needsApproval = async (input: unknown, options: AiSdkCallOptions): Promise<boolean> =>
-    responseTo(options) !== undefined || hold(attemptOf(input, options));
+  async function needsApproval(input: unknown, options: AiSdkCallOptions): Promise<boolean> {
+    // Mastra asks without naming the call.
+    if (options?.toolCallId === undefined) return false;
+    // AI SDK 6 asks again on resume, and denies an approved call unless the answer is still yes.
+    return responseTo(options) !== undefined || (await hold(attemptOf(input, options))) !== undefined;
+  }
   // With this mark the SDK takes the schema as it is, and does not add `additionalProperties`, which Gemini refuses.
   const marked = { [Symbol.for("vercel.ai.schema")]: true, jsonSchema: schema, validate: undefined };
   return {
@@ -70,10 +94,11 @@ function adapt({ tool, schema, strict, mayPause, hold, run, resume, plans }: Bri
     ...(strict && { strict }),
     ...(mayPause && { needsApproval }),
     async execute(input, options) {
+      if (options.suspend) return runInMastra(bridge, attemptOf(input, options), options);
       const isApproved = responseTo(options)?.approved === true;
       return (await (isApproved ? resume : run)(attemptOf(input, options))).output;
     },
-    pendingPlan: async (id, input) => (await (await plans({ id, input })).waiting())?.plan,
+    pendingPlan: bridge.pending,
   };
 }
 

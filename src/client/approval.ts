@@ -61,8 +61,10 @@ async function consultHook(
   }
 }
 
+export const REJECTED = "The user rejected this. Do not retry it; ask them what they want instead.";
+
 const REFUSALS: Partial<Record<ApprovalOutcome, string>> = {
-  rejected: "The user rejected this. Do not retry it; ask them what they want instead.",
+  rejected: REJECTED,
   cancelled: "The approval was cancelled, so nothing was sent.",
   unavailable: "Nobody could be asked for approval, so nothing was sent.",
 };

@@ -1,16 +1,11 @@
 import type { CallOptions, Plan } from "../../client/types.js";
-import { GitHubError, invalidInput, messageOf, quoted } from "../../core/errors.js";
-import { describeError } from "../../tools/define-tool.js";
+import { invalidInput, quoted } from "../../core/errors.js";
+import { sleep, throwIfAborted } from "../../core/wait.js";
 import { type DialectSchema, fromDialect, toDialect } from "../../tools/dialects.js";
 import type { Tool } from "../../tools/types.js";
 import { type AdapterOptions, readAdapterOptions } from "./options.js";
+import { edited, failed, noSavedPlan, type Reply, rejected, stillRunning, unanswered } from "./replies.js";
 import { type Attempt, hashOf, type SavedPlans, savedPlans } from "./saved-plans.js";
-
-/** All that a framework gets of a result. */
-export interface Reply {
-  success: boolean;
-  output: string;
-}
 
 /** A tool as adapters use it, with the rules of a pause. No method that gives a {@link Reply} throws. */
 export interface Bridge {
@@ -20,41 +15,38 @@ export interface Bridge {
   /** False if no call of this tool can need the framework's pause. */
   mayPause: boolean;
   plans(attempt: Attempt): Promise<SavedPlans>;
-  /** A fresh plan, if it calls for a person. Where none can be made, running the call gives the reason. */
-  question(attempt: Attempt): Promise<Plan | undefined>;
-  /** Whether the framework must pause, in which case the plan is saved. It never throws. */
-  hold(attempt: Attempt): Promise<boolean>;
+  /**
+   * The saved plan, if the framework must pause. It never throws: running the call then gives the reason.
+   * @param step See {@link SavedPlans.join}.
+   */
+  hold(attempt: Attempt, step?: unknown): Promise<Plan | undefined>;
+  /** The plan with which a call is paused. */
+  pending(id: string, input: unknown): Promise<Plan | undefined>;
   /** Runs a call that nobody was asked about. */
   run(attempt: Attempt): Promise<Reply>;
   /** Runs a call that a person approved in the framework's pause. */
   resume(attempt: Attempt): Promise<Reply>;
+  /** Ends a pause whose answer was not yes. */
+  reject(attempt: Attempt): Promise<Reply>;
 }
 
-/** Turns a throw, from the store or from a hand-made tool, into text for the model. */
-export function failed(error: unknown): Reply {
-  const output = error instanceof GitHubError ? describeError(error) : `Error: ${messageOf(error)}`;
-  return { success: false, output };
-}
+const POLL_MS = 50;
+const MOST_WAIT_MS = 70_000;
 
-function noSavedPlan(): GitHubError {
-  return new GitHubError(
-    "permission_denied",
-    'No plan was saved for this call, or it expired, so its approval cannot be checked. Nothing was sent. To resume in another client or process, the host must give both a shared `store`, or pass the adapter option `resume: "stateless"`.',
-  );
-}
-
-function edited(): GitHubError {
-  return new GitHubError(
-    "stale",
-    "The input changed after approval was asked for, so nothing was sent. Make a new call.",
-  );
-}
-
-function unanswered(): GitHubError {
-  return new GitHubError(
-    "permission_denied",
-    "This call was paused for approval and has not been approved, so nothing was sent. Stop, and tell the user.",
-  );
+/** A hand-made tool may ignore `callId`, so the record that its approval was used is kept here. */
+async function useOnce(record: SavedPlans, attempt: Attempt, send: () => Promise<Reply>): Promise<Reply> {
+  throwIfAborted(attempt.signal);
+  if (await record.note("started", true)) {
+    const reply = await send().catch(failed);
+    await record.note("reply", reply).catch(() => undefined);
+    return reply;
+  }
+  for (let waited = 0; waited < MOST_WAIT_MS; waited += POLL_MS) {
+    const reply = await record.noted("reply");
+    if (reply) return reply as Reply;
+    await sleep(POLL_MS, attempt.signal);
+  }
+  throw stillRunning();
 }
 
 function bridge(tool: Tool, { dialect = "plain", resume, store }: AdapterOptions): Bridge {
@@ -70,6 +62,7 @@ function bridge(tool: Tool, { dialect = "plain", resume, store }: AdapterOptions
     return { success, output };
   }
 
+  /** A fresh plan, if it calls for a person. */
   async function question(attempt: Attempt): Promise<Plan | undefined> {
     if (!mayPause) return undefined;
     try {
@@ -80,13 +73,14 @@ function bridge(tool: Tool, { dialect = "plain", resume, store }: AdapterOptions
     }
   }
 
-  async function hold(attempt: Attempt): Promise<boolean> {
-    if (!mayPause) return false;
+  async function hold(attempt: Attempt, step?: unknown): Promise<Plan | undefined> {
+    if (!mayPause) return undefined;
     const saved = await plans(attempt);
-    if (await saved.waiting()) return true;
-    const plan = await question(attempt);
-    if (plan) await saved.save(plan);
-    return plan !== undefined;
+    const waiting = await saved.waiting();
+    const plan = waiting?.plan ?? (await question(attempt));
+    if (!plan) return undefined;
+    if (step !== undefined) await saved.join(step);
+    return (waiting ?? (await saved.save(plan))).plan;
   }
 
   async function callUnasked(attempt: Attempt, approved?: string): Promise<Reply> {
@@ -106,10 +100,21 @@ function bridge(tool: Tool, { dialect = "plain", resume, store }: AdapterOptions
     if (!mayPause) return callUnasked(attempt);
     const saved = await plans(attempt);
     const pause = await saved.answer();
-    if (pause) return call(attempt, { callScope: pause.ticket, approved: pause.plan.digest });
+    if (pause) {
+      const send = (): Promise<Reply> =>
+        call(attempt, { callScope: pause.ticket, approved: pause.plan.digest });
+      return tool.pausing
+        ? send()
+        : useOnce(await plans({ ...attempt, position: pause.ticket }), attempt, send);
+    }
     if (await saved.wasEdited()) throw edited();
     if (resume !== "stateless") throw noSavedPlan();
     return callUnasked(attempt, (await question(attempt))?.digest);
+  }
+
+  async function reject(attempt: Attempt): Promise<never> {
+    await (await plans(attempt)).discard();
+    throw rejected();
   }
 
   return {
@@ -118,8 +123,9 @@ function bridge(tool: Tool, { dialect = "plain", resume, store }: AdapterOptions
     strict: dialect === "openai-strict",
     mayPause,
     plans,
-    question,
-    hold: (attempt) => hold(attempt).catch(() => false),
+    hold: (attempt, step) => hold(attempt, step).catch(() => undefined),
+    pending: async (id, input) => (await (await plans({ id, input })).waiting())?.plan,
+    reject: (attempt) => reject(attempt).catch(failed),
     run: (attempt) => run(attempt).catch(failed),
     resume: (attempt) => runApproved(attempt).catch(failed),
   };

@@ -38,6 +38,13 @@ export interface SavedPlans {
   discard(): Promise<void>;
   /** Whether the latest pause under this id was for another tool or input. */
   wasEdited(): Promise<boolean>;
+  /** Keeps a fact about the attempt at this position, and says whether it was the first to. */
+  note(name: string, value: unknown): Promise<boolean>;
+  noted(name: string): Promise<unknown>;
+  /** Lists the pause among those of one step, for frameworks in which one answer can reach several calls. */
+  join(step: unknown): Promise<void>;
+  /** Whether the step lists this pause, and whether another of its pauses is waiting. */
+  company(step: unknown): Promise<{ isListed: boolean; hasRival: boolean }>;
 }
 
 const WAITING_MS = 7 * DAY_MS;
@@ -46,7 +53,7 @@ const ANSWERED_MS = 0.95 * DAY_MS;
 
 const ownStores = new WeakMap<Tool, Store>();
 
-export function placeOf(tool: Tool, given: Store | undefined): { store: Store; conversationId?: string } {
+function placeOf(tool: Tool, given: Store | undefined): { store: Store; conversationId?: string } {
   if (tool.pausing) return tool.pausing.place();
   const store = given ?? ownStores.get(tool) ?? memoryStore();
   if (!given) ownStores.set(tool, store);
@@ -70,7 +77,12 @@ export async function savedPlans(
   const waitingKey = keyOf(binding);
   const answeredKey = keyOf(binding, "answered");
 
-  async function read(key: string): Promise<Saved | undefined> {
+  const noteKey = async (name: string): Promise<string> =>
+    keyOf(binding, name, await hashOf(attempt.position));
+  const slotKey = async (step: unknown, slot: number): Promise<string> =>
+    storeKey("plan", conversationId, await hashOf(attempt.thread, step, slot));
+
+  async function read<Value = Saved>(key: string): Promise<Value | undefined> {
     return JSON.parse((await store.get(key)) ?? "null") ?? undefined;
   }
 
@@ -86,7 +98,7 @@ export async function savedPlans(
 
   async function answer(): Promise<Saved | undefined> {
     // Without this entry, an old answer that is repeated could use up a newer pause with the same id and input.
-    const answerKey = keyOf(binding, await hashOf(attempt.position));
+    const answerKey = await noteKey("answer");
     const [earlier, waiting] = [await read(answerKey), await read(waitingKey)];
     if (!waiting || (earlier && earlier.ticket !== waiting.ticket)) return earlier ?? read(answeredKey);
     const saved = await keepFirst(answerKey, waiting, ANSWERED_MS);
@@ -95,7 +107,30 @@ export async function savedPlans(
     return saved;
   }
 
+  async function join(step: unknown): Promise<void> {
+    for (let slot = 0; ; slot++) {
+      const key = await slotKey(step, slot);
+      if (await store.claim(key, waitingKey, { ttlMs: WAITING_MS })) return;
+      if ((await store.get(key)) === waitingKey) return;
+    }
+  }
+
+  async function company(step: unknown): ReturnType<SavedPlans["company"]> {
+    const found = { isListed: false, hasRival: false };
+    for (let slot = 0; ; slot++) {
+      const member = await store.get(await slotKey(step, slot));
+      if (member === undefined) return found;
+      if (member === waitingKey) found.isListed = true;
+      else found.hasRival ||= (await store.get(member)) !== undefined;
+    }
+  }
+
   return {
+    note: (name, value) =>
+      requireStore(async () => store.claim(await noteKey(name), JSON.stringify(value), { ttlMs: DAY_MS })),
+    noted: (name) => requireStore(async () => read<unknown>(await noteKey(name))),
+    join: (step) => requireStore(() => join(step)),
+    company: (step) => requireStore(() => company(step)),
     waiting: () => requireStore(() => read(waitingKey)),
     answered: () => requireStore(() => read(answeredKey)),
     save: (plan) => requireStore(() => save(plan)),

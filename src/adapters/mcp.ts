@@ -1,0 +1,141 @@
+import { z } from "zod";
+import type { Plan } from "../client/types.js";
+import { isRecord } from "../core/values.js";
+import type { DialectSchema } from "../tools/dialects.js";
+import type { Tool } from "../tools/types.js";
+import { type Bridge, bridges } from "./shared/bridge.js";
+import type { AdapterOptions } from "./shared/options.js";
+import { failed, type Reply, unanswerable } from "./shared/replies.js";
+import type { Attempt } from "./shared/saved-plans.js";
+import { passingSchema } from "./shared/standard-schema.js";
+
+export type { AdapterOptions };
+
+/** What is needed of an `McpServer` from `@modelcontextprotocol/sdk` 1 or `@modelcontextprotocol/server` 2. */
+export interface McpServerLike {
+  /** Adds a tool. */
+  registerTool(name: string, config: never, handler: never): unknown;
+  /** The connection to the client. */
+  server: {
+    /** What the client said that it can do. */
+    getClientCapabilities(): unknown;
+    /** Asks the client's user. */
+    elicitInput(request: never, options: never): Promise<unknown>;
+  };
+}
+
+/** The options of {@link registerMcpTools}. */
+export interface McpOptions extends AdapterOptions {
+  /** The `mint` of the codec whose `verify` the server runs on every `requestState`, if it has one. */
+  mintState?(state: string, context: never): string | Promise<string>;
+}
+
+interface ContextV1 {
+  requestId: string | number;
+  signal: AbortSignal;
+}
+
+interface ContextV2 {
+  mcpReq: {
+    signal: AbortSignal;
+    envelope?: Record<string, unknown>;
+    inputResponses?: Record<string, unknown>;
+    requestState(): unknown;
+  };
+}
+
+const ANSWER_WITHIN_MS = 600_000;
+const CAPABILITIES = "io.modelcontextprotocol/clientCapabilities";
+
+/** Version 1 takes only zod, so this is a zod object that passes anything and gives the real schema when asked. */
+function inputSchemaOf(schema: DialectSchema): unknown {
+  const loose = z.looseObject({});
+  // Metadata would not do: the server may use another copy of zod, with a registry of its own.
+  loose._zod.toJSONSchema = () => structuredClone(schema);
+  return Object.defineProperty(loose, "~standard", { value: passingSchema(schema)["~standard"] });
+}
+
+function canAsk(capabilities: unknown): boolean {
+  const elicitation = isRecord(capabilities) ? capabilities.elicitation : undefined;
+  return isRecord(elicitation) && ("form" in elicitation || !("url" in elicitation));
+}
+
+/** The form has a field because some clients accept an empty one without showing it. */
+function formOf({ preview, warnings, permissions }: Plan): unknown {
+  const lines = [
+    preview,
+    ...warnings.map((warning) => `Warning: ${warning}`),
+    `Needs: ${permissions.join(", ")}`,
+  ];
+  const properties = { approve: { type: "boolean", title: "Approve" } };
+  return {
+    mode: "form",
+    message: lines.join("\n\n"),
+    requestedSchema: { type: "object", properties, required: ["approve"] },
+  };
+}
+
+function settle(bridge: Bridge, attempt: Attempt, answer: unknown): Promise<Reply> {
+  const content = isRecord(answer) && answer.action === "accept" ? answer.content : undefined;
+  return (isRecord(content) && content.approve === true ? bridge.resume : bridge.reject)(attempt);
+}
+
+function resultOf({ success, output }: Reply): unknown {
+  return { content: [{ type: "text", text: output }], ...(!success && { isError: true }) };
+}
+
+function handlerOf(bridge: Bridge, { server }: McpServerLike, mintState: McpOptions["mintState"]): unknown {
+  async function waitForAnswer(attempt: Attempt, { requestId, signal }: ContextV1): Promise<Reply> {
+    const plan = canAsk(server.getClientCapabilities()) ? await bridge.hold(attempt) : undefined;
+    if (!plan) return bridge.run(attempt);
+    const options = { signal, relatedRequestId: requestId, timeout: ANSWER_WITHIN_MS };
+    return server.elicitInput(formOf(plan) as never, options as never).then(
+      (answer) => settle(bridge, attempt, answer),
+      (error) => bridge.reject(attempt).then(() => failed(unanswerable(error))),
+    );
+  }
+
+  async function askOrSettle(attempt: Attempt, context: ContextV2): Promise<unknown> {
+    const { envelope, inputResponses, requestState } = context.mcpReq;
+    // The state is the paused call's id, which leads to a plan only for the same tool and input.
+    const id = z.uuid().safeParse(requestState()).data;
+    if (id) return resultOf(await settle(bridge, { ...attempt, id }, inputResponses?.approval));
+
+    const capabilities = envelope?.[CAPABILITIES] ?? server.getClientCapabilities();
+    const plan = canAsk(capabilities) ? await bridge.hold(attempt) : undefined;
+    if (!plan) return resultOf(await bridge.run(attempt));
+    return {
+      resultType: "input_required",
+      inputRequests: { approval: { method: "elicitation/create", params: formOf(plan) } },
+      requestState: (await mintState?.(attempt.id, context as never)) ?? attempt.id,
+    };
+  }
+
+  return async (input: unknown, context: ContextV1 | ContextV2): Promise<unknown> => {
+    // Request ids start again on every connection, so they cannot name a write.
+    const id = crypto.randomUUID();
+    if ("mcpReq" in context) return askOrSettle({ id, input, signal: context.mcpReq.signal }, context);
+    return resultOf(await waitForAnswer({ id, input, signal: context.signal }, context));
+  };
+}
+
+/**
+ * Adds tools to an `McpServer` of either SDK major. If the client has no `approve` hook, a call that the policy asks
+ * about is put to the user as an elicitation, and is refused where the MCP client cannot show one.
+ */
+export function registerMcpTools(
+  server: McpServerLike,
+  tools: readonly Tool[],
+  options: McpOptions = {},
+): void {
+  const { mintState, ...shared } = options;
+  for (const bridge of bridges(tools, shared)) {
+    const { name, description, readOnly, destructive } = bridge.tool;
+    const config = {
+      description,
+      inputSchema: inputSchemaOf(bridge.schema),
+      annotations: { readOnlyHint: readOnly, destructiveHint: destructive },
+    };
+    server.registerTool(name, config as never, handlerOf(bridge, server, mintState) as never);
+  }
+}
