@@ -8,7 +8,10 @@ import type { PostedComment, UpdatedItem } from "../operations/items/types.js";
 import type { PullDiff } from "../operations/pulls/diff-types.js";
 import type { PullRequest } from "../operations/pulls/get-types.js";
 import type { CreatedPull, MergedPull, PullSummary, UpdatedBranch } from "../operations/pulls/types.js";
+import type { Release, ReleaseSummary, WrittenRelease } from "../operations/releases/types.js";
+import type { Repository, RepositorySummary, ScopedPage, Tag } from "../operations/repos/types.js";
 import type { Review, ReviewThread, SubmittedReview, ThreadReply, ThreadState } from "../operations/reviews/types.js";
+import type { CodeHit, CommitHit, ItemHit } from "../operations/search/types.js";
 import type { CallOptions, Plan } from "./types.js";
 
 export type * from "../operations/account/types.js";
@@ -20,7 +23,10 @@ export type * from "../operations/items/types.js";
 export type * from "../operations/pulls/diff-types.js";
 export type * from "../operations/pulls/get-types.js";
 export type * from "../operations/pulls/types.js";
+export type * from "../operations/releases/types.js";
+export type * from "../operations/repos/types.js";
 export type * from "../operations/reviews/types.js";
+export type * from "../operations/search/types.js";
 export type * from "../operations/types.js";
 
 /** The operations, by module. */
@@ -57,6 +63,8 @@ export interface PlanModules {
   readonly pulls: PullsPlans;
   /** Dry runs on reviews. */
   readonly reviews: ReviewsPlans;
+  /** Dry runs on releases. */
+  readonly releases: ReleasesPlans;
 }
 
 /** `github.issues` */
@@ -110,7 +118,14 @@ export interface ReviewsModule {
 }
 
 /** `github.repos` */
-export type ReposModule = Record<string, never>;
+export interface ReposModule {
+  /** Get a repository's description, default branch, visibility, stars and topics. */
+  get(input?: ReposGetInput, options?: CallOptions): Promise<Repository>;
+  /** List an owner's repositories, or without owner your own. An organization's private repositories are included, and so are those of the token's own user. */
+  list(input?: ReposListInput, options?: CallOptions): Promise<ScopedPage<RepositorySummary>>;
+  /** List tags and their commits. */
+  listTags(input?: ReposListTagsInput, options?: CallOptions): Promise<Page<Tag>>;
+}
 
 /** `github.files` */
 export interface FilesModule {
@@ -136,10 +151,30 @@ export interface CommitsModule {
 export type BranchesModule = Record<string, never>;
 
 /** `github.releases` */
-export type ReleasesModule = Record<string, never>;
+export interface ReleasesModule {
+  /** Create a release, and its tag if that is new. It refuses a tag that has a release or a draft. A new tag is pinned to the commit in the preview. */
+  create(input: ReleasesCreateInput, options?: CallOptions): Promise<WrittenRelease>;
+  /** Get a release's notes and assets; the latest without tag. It finds drafts too, for a token that can push. */
+  get(input?: ReleasesGetInput, options?: CallOptions): Promise<Release>;
+  /** List releases, newest first. Drafts are listed only for a token that can push. */
+  list(input?: ReleasesListInput, options?: CallOptions): Promise<Page<ReleaseSummary>>;
+  /** Edit a release, or publish a draft with stage. Publishing a draft creates its tag if need be, pinned to the commit in the preview. */
+  update(input: ReleasesUpdateInput, options?: CallOptions): Promise<WrittenRelease>;
+}
 
 /** `github.search` */
-export type SearchModule = Record<string, never>;
+export interface SearchModule {
+  /** Search code on the default branch by whole words; no regex. GitHub ignores punctuation, and does not index most forks or files over 384 KB. */
+  code(input: SearchCodeInput, options?: CallOptions): Promise<ScopedPage<CodeHit>>;
+  /** Search commit messages on the default branch. */
+  commits(input: SearchCommitsInput, options?: CallOptions): Promise<ScopedPage<CommitHit>>;
+  /** Search issues, in GitHub's search syntax. */
+  issues(input: SearchIssuesInput, options?: CallOptions): Promise<ScopedPage<ItemHit>>;
+  /** Search pull requests, in GitHub's search syntax. */
+  pulls(input: SearchPullsInput, options?: CallOptions): Promise<ScopedPage<ItemHit>>;
+  /** Search repositories, in GitHub's search syntax. `defaultRepo` does not narrow it. */
+  repos(input: SearchReposInput, options?: CallOptions): Promise<ScopedPage<RepositorySummary>>;
+}
 
 /** `github.ci` */
 export type CiModule = Record<string, never>;
@@ -182,6 +217,14 @@ export interface ReviewsPlans {
   resolve(input: ReviewsResolveInput, options?: CallOptions): Promise<Plan>;
   /** Post one review with inline comments on lines of the diff. Every comment is checked against the diff before anyone is asked, and the review is pinned to that head. */
   submit(input: ReviewsSubmitInput, options?: CallOptions): Promise<Plan>;
+}
+
+/** `github.plan.releases` */
+export interface ReleasesPlans {
+  /** Create a release, and its tag if that is new. It refuses a tag that has a release or a draft. A new tag is pinned to the commit in the preview. */
+  create(input: ReleasesCreateInput, options?: CallOptions): Promise<Plan>;
+  /** Edit a release, or publish a draft with stage. Publishing a draft creates its tag if need be, pinned to the commit in the preview. */
+  update(input: ReleasesUpdateInput, options?: CallOptions): Promise<Plan>;
 }
 
 /** The input of `issues.comment`. */
@@ -498,6 +541,32 @@ export interface ReviewsThreadsInput {
   cursor?: string;
 }
 
+/** The input of `repos.get`. */
+export interface ReposGetInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+}
+
+/** The input of `repos.list`. */
+export interface ReposListInput {
+  /** A user or an organization. Default: all that the token has access to. */
+  owner?: string;
+  /** The most items to return, up to 1,000. Default 30. */
+  limit?: number;
+  /** The `next` of an earlier call with the same input. */
+  cursor?: string;
+}
+
+/** The input of `repos.listTags`. */
+export interface ReposListTagsInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** The most items to return, up to 1,000. Default 30. */
+  limit?: number;
+  /** The `next` of an earlier call with the same input. */
+  cursor?: string;
+}
+
 /** The input of `files.blame`. */
 export interface FilesBlameInput {
   /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
@@ -590,6 +659,130 @@ export interface CommitsListInput {
   author?: string;
   /** Only commits from this date (UTC) or time on. */
   since?: string;
+  /** The most items to return, up to 1,000. Default 30. */
+  limit?: number;
+  /** The `next` of an earlier call with the same input. */
+  cursor?: string;
+}
+
+/** The input of `releases.create`. */
+export interface ReleasesCreateInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** The release's tag. */
+  tag: string;
+  /** The title. Default: GitHub shows the tag. */
+  title?: string;
+  /** The notes, in Markdown, up to 125,000 characters. */
+  body?: string;
+  /** The branch or commit for a new tag. Default: the default branch. An existing tag must be there already. */
+  target?: string;
+  /** Save it without publishing it or creating its tag. */
+  draft?: boolean;
+  /** Mark it as not ready for production. */
+  prerelease?: boolean;
+  /** Have GitHub add notes on the merged pull requests after `body`. No preview can show them. */
+  generateNotes?: boolean;
+}
+
+/** The input of `releases.get`. */
+export interface ReleasesGetInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** The release's tag. Default: the release that GitHub marks as latest. */
+  tag?: string;
+  /** The `next` of an earlier call with the same input. */
+  cursor?: string;
+}
+
+/** The input of `releases.list`. */
+export interface ReleasesListInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** The most items to return, up to 1,000. Default 30. */
+  limit?: number;
+  /** The `next` of an earlier call with the same input. */
+  cursor?: string;
+}
+
+/** The input of `releases.update`. */
+export interface ReleasesUpdateInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** The tag of the release or draft. */
+  tag: string;
+  /** The new title. */
+  title?: string;
+  /** The new notes, which replace the old, up to 125,000 characters. */
+  body?: string;
+  /** The stage to move it to. */
+  stage?: "draft" | "prerelease" | "published";
+}
+
+/** The input of `search.code`. */
+export interface SearchCodeInput {
+  /** Words and qualifiers in GitHub's search syntax. Without `repo` and `owner`, its own `repo:`, `org:` and `user:` are the scope. */
+  query: string;
+  /** Search only this repository, as `owner/name`. */
+  repo?: string;
+  /** Search all the repositories of this user or organization. */
+  owner?: string;
+  /** The most items to return, up to 1,000. Default 30. */
+  limit?: number;
+  /** The `next` of an earlier call with the same input. */
+  cursor?: string;
+}
+
+/** The input of `search.commits`. */
+export interface SearchCommitsInput {
+  /** Words and qualifiers in GitHub's search syntax. Without `repo` and `owner`, its own `repo:`, `org:` and `user:` are the scope. */
+  query: string;
+  /** Search only this repository, as `owner/name`. */
+  repo?: string;
+  /** Search all the repositories of this user or organization. */
+  owner?: string;
+  /** The most items to return, up to 1,000. Default 30. */
+  limit?: number;
+  /** The `next` of an earlier call with the same input. */
+  cursor?: string;
+}
+
+/** The input of `search.issues`. */
+export interface SearchIssuesInput {
+  /** Words and qualifiers in GitHub's search syntax. Without `repo` and `owner`, its own `repo:`, `org:` and `user:` are the scope. */
+  query: string;
+  /** Search only this repository, as `owner/name`. */
+  repo?: string;
+  /** Search all the repositories of this user or organization. */
+  owner?: string;
+  /** The most items to return, up to 1,000. Default 30. */
+  limit?: number;
+  /** The `next` of an earlier call with the same input. */
+  cursor?: string;
+}
+
+/** The input of `search.pulls`. */
+export interface SearchPullsInput {
+  /** Words and qualifiers in GitHub's search syntax. Without `repo` and `owner`, its own `repo:`, `org:` and `user:` are the scope. */
+  query: string;
+  /** Search only this repository, as `owner/name`. */
+  repo?: string;
+  /** Search all the repositories of this user or organization. */
+  owner?: string;
+  /** The most items to return, up to 1,000. Default 30. */
+  limit?: number;
+  /** The `next` of an earlier call with the same input. */
+  cursor?: string;
+}
+
+/** The input of `search.repos`. */
+export interface SearchReposInput {
+  /** Words and qualifiers in GitHub's search syntax. Without `repo` and `owner`, its own `repo:`, `org:` and `user:` are the scope. */
+  query: string;
+  /** Search only this repository, as `owner/name`. */
+  repo?: string;
+  /** Search all the repositories of this user or organization. */
+  owner?: string;
   /** The most items to return, up to 1,000. Default 30. */
   limit?: number;
   /** The `next` of an earlier call with the same input. */

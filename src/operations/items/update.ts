@@ -184,10 +184,10 @@ export async function sendUpdate(subject: Subject, update: Update, more: Step[] 
 export function renderUpdate(item: UpdatedItem): View {
   const now = facts(
     item.state,
-    item.draft && "draft",
+    item.draft ? "draft" : item.draft === false && (item.state ?? "open") === "open" && "ready",
     item.base && `into ${literal(item.base)}`,
     item.labels && (listed("labels", item.labels) ?? "no labels"),
-    listed("assignees", item.assignees ?? []),
+    item.assignees && (listed("assignees", item.assignees) ?? "unassigned"),
     listed("milestone", item.milestone ? [item.milestone] : []),
     listed("reviewers", item.reviewers ?? []),
   );

@@ -21,7 +21,7 @@ import { branch, onPull, optional } from "../shared/fields.js";
 const STAGES = {
   draft: { mutation: "convertPullRequestToDraft", what: "convert it to a draft" },
   ready: { mutation: "markPullRequestReadyForReview", what: "mark it ready for review" },
-};
+} as const;
 
 /** REST cannot change whether a pull request is a draft. */
 function changingStage({ api }: SendContext, id: string, stage: keyof typeof STAGES): Step {
@@ -29,11 +29,11 @@ function changingStage({ api }: SendContext, id: string, stage: keyof typeof STA
   return {
     effects: setting("draft", stage === "draft", what),
     async send() {
-      const { staged } = await api.mutate<{ staged: { pullRequest: { isDraft: boolean } } }>(
-        `mutation($id:ID!){staged:${mutation}(input:{pullRequestId:$id}){pullRequest{isDraft}}}`,
+      const answer = await api.mutate<Record<typeof mutation, { pullRequest: { isDraft: boolean } }>>(
+        `mutation($id:ID!){${mutation}(input:{pullRequestId:$id}){pullRequest{isDraft}}}`,
         { id },
       );
-      return { draft: staged.pullRequest.isDraft };
+      return { draft: answer[mutation].pullRequest.isDraft };
     },
   };
 }
