@@ -104,8 +104,8 @@ function repairObject(value: unknown, schema: JsonSchema, path: Path, problems: 
     const field = properties[key] ?? { type: "string" };
     const member = repairValue(raw, field, [...path, key], key, problems);
     hasEmptyContent ||= key === "content" && member === "";
-    const isMeant =
-      typeof member === "string" && (key === "content" ? member !== "" : required.includes(key));
+    const isText = typeof member === "string" && VERBATIM.has(key);
+    const isMeant = isText && (key === "content" ? member !== "" : required.includes(key));
     if (!isMeant && isPadding(member, field)) continue;
     if (repaired.has(key) && stableJson(repaired.get(key)) !== stableJson(member)) {
       problems.push(`${fieldName([...path, key])}: given twice, with different values`);

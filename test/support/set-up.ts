@@ -54,7 +54,7 @@ export async function pagesOf(tool, input = {}) {
   let cursor: string | undefined;
   do {
     pages.push(await outputOf(tool, { ...input, cursor }));
-    cursor = /cursor: "([^"]+)"$/.exec(pages.at(-1))?.[1];
+    cursor = /\n\[clipped.* cursor: "([^"]+)"$/.exec(pages.at(-1))?.[1];
   } while (cursor);
   return pages;
 }
