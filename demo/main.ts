@@ -65,7 +65,12 @@ async function reviewInSandbox() {
   await play(createTools(github, { preset: "review" }), [
     readPull(url),
     () => [["github_files_read", { pr: url, paths: ["src/sleep.ts"] }]],
-    () => [["github_reviews_submit", { number: url, event: "REQUEST_CHANGES", body: "The back-off never waits.", comments: [comment] }]],
+    () => [
+      [
+        "github_reviews_submit",
+        { number: url, event: "REQUEST_CHANGES", body: "The back-off never waits.", comments: [comment] },
+      ],
+    ],
     (outputs) => (outputs.at(-1).startsWith("Error") ? "I posted nothing." : "I asked for one change."),
   ]);
 
@@ -74,7 +79,9 @@ async function reviewInSandbox() {
     console.log(`${state}: ${body}`);
     for (const { path, line, comments } of threads) console.log(`${path}:${line}\n${comments[0].body}`);
   }
-  console.log(`\n${pull.reviews.length} review, ${sandbox.requests.filter(({ counted }) => counted).length} requests of quota.`);
+  console.log(
+    `\n${pull.reviews.length} review, ${sandbox.requests.filter(({ counted }) => counted).length} requests of quota.`,
+  );
 }
 
 /** The first added line of a diff, as a model would find it. */
@@ -99,9 +106,15 @@ async function dryRunOn(url: string) {
       const { path, line = 1 } = firstAddition(diff) ?? {};
       if (pull.startsWith("Error")) return "I could not read the pull request.";
       if (!path) return [["github_files_tree", { pr: url }]];
-      return [["github_files_read", { pr: url, paths: [path], startLine: Math.max(1, line - 10), endLine: line + 10 }]];
+      return [
+        [
+          "github_files_read",
+          { pr: url, paths: [path], startLine: Math.max(1, line - 10), endLine: line + 10 },
+        ],
+      ];
     },
-    ([, diff]) => submit([firstAddition(diff)].filter(Boolean).map((place) => ({ ...place, body: "A sample comment." }))),
+    ([, diff]) =>
+      submit([firstAddition(diff)].filter(Boolean).map((place) => ({ ...place, body: "A sample comment." }))),
     () => "That was a dry run: nothing was posted.",
   ]);
 }

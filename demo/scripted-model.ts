@@ -10,7 +10,9 @@ export function scriptedModel(turns: Turn[]) {
   let played = 0;
   return new MockLanguageModelV3({
     async doGenerate({ prompt }) {
-      const outputs = prompt.filter(({ role }) => role === "tool").flatMap(({ content }) => content.map(({ output }) => output.value));
+      const outputs = prompt
+        .filter(({ role }) => role === "tool")
+        .flatMap(({ content }) => content.map(({ output }) => output.value));
       const turn = turns[played++](outputs);
       const isLast = typeof turn === "string";
       const content = isLast
@@ -21,7 +23,12 @@ export function scriptedModel(turns: Turn[]) {
             toolName,
             input: JSON.stringify(input),
           }));
-      return { content, finishReason: { unified: isLast ? "stop" : "tool-calls" }, usage: NO_USAGE, warnings: [] };
+      return {
+        content,
+        finishReason: { unified: isLast ? "stop" : "tool-calls" },
+        usage: NO_USAGE,
+        warnings: [],
+      };
     },
   });
 }

@@ -3,15 +3,35 @@ import { join, relative, sep } from "node:path";
 import { describe, expect, it } from "vitest";
 import { GENERATED } from "../scripts/generate/index.js";
 
-const LAYERS = ["core", "permissions", "transport", "render", "diff", "logs", "operations", "client", "tools", "toolsets", "node", "adapters", "index.ts"];
+const LAYERS = [
+  "core",
+  "permissions",
+  "transport",
+  "render",
+  "diff",
+  "logs",
+  "operations",
+  "client",
+  "tools",
+  "toolsets",
+  "node",
+  "adapters",
+  "index.ts",
+];
 
 const imports = readdirSync("src", { recursive: true })
   .filter((file) => file.endsWith(".ts"))
   .flatMap((file) =>
-    [...readFileSync(join("src", file), "utf8").matchAll(/(?:^(?:import|export|\}) .*?from |import\()"([^"]+)"/gm)].map(([, target]) => ({
+    [
+      ...readFileSync(join("src", file), "utf8").matchAll(
+        /(?:^(?:import|export|\}) .*?from |import\()"([^"]+)"/gm,
+      ),
+    ].map(([, target]) => ({
       file,
       layer: file.split(sep)[0],
-      target: target.startsWith(".") ? relative("src", join("src", file, "..", target)).split(sep)[0] : target,
+      target: target.startsWith(".")
+        ? relative("src", join("src", file, "..", target)).split(sep)[0]
+        : target,
       isLocal: target.startsWith("."),
     })),
   );
@@ -25,7 +45,9 @@ describe("the source", () => {
   });
 
   it("keeps operations away from the transport, and Octokit inside it", () => {
-    expect(imports.filter(({ layer, target }) => layer === "operations" && target === "transport")).toEqual([]);
+    expect(imports.filter(({ layer, target }) => layer === "operations" && target === "transport")).toEqual(
+      [],
+    );
     const users = imports.filter(({ target }) => target.startsWith("@octokit/")).map(({ layer }) => layer);
     expect([...new Set(users)]).toEqual(["transport"]);
   });

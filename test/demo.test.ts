@@ -14,7 +14,9 @@ function demo(args = [], env = {}) {
 describe("npm run demo", () => {
   it("reviews the sample pull request and prints what was stored", async () => {
     const { status, output } = await demo();
-    expect(output).toMatch(/scripted[\s\S]*9\+ +sleep[\s\S]*answered yes for you[\s\S]*CHANGES_REQUESTED[\s\S]*retry.ts:9/);
+    expect(output).toMatch(
+      /scripted[\s\S]*9\+ +sleep[\s\S]*answered yes for you[\s\S]*CHANGES_REQUESTED[\s\S]*retry.ts:9/,
+    );
     expect(output).not.toContain("approve this at once");
     expect(status).toBe(0);
   });
@@ -23,7 +25,10 @@ describe("npm run demo", () => {
     const { sandbox } = samplePull();
     const server = await sandbox.listen();
     onTestFinished(server.close);
-    const { status, output } = await demo([`${server.url}/acme/app/pull/7`], { GH_TOKEN: sandbox.token, GITHUB_API_URL: server.url });
+    const { status, output } = await demo([`${server.url}/acme/app/pull/7`], {
+      GH_TOKEN: sandbox.token,
+      GITHUB_API_URL: server.url,
+    });
     expect(output).toMatch(/Back off between retries[\s\S]*Dry run[\s\S]*A sample comment/);
     expect([status, sandbox.writes]).toEqual([0, []]);
   });

@@ -39,7 +39,8 @@ function parseFenceEntry(text: string): FenceEntry {
   if (repo === undefined || rest.length > 0) {
     throw invalidInput(`must be "owner/name", "owner/prefix*" or "owner/*", not ${quoted(text)}`);
   }
-  return parsePermission({ action: "gh.read", org, repo });
+  const { action: _action, ...entry } = parsePermission({ action: "gh.read", org, repo });
+  return entry;
 }
 
 function withMethods<Value>(...names: string[]): z.ZodType<Value> {

@@ -63,7 +63,8 @@ export function clip(sections: Displayed[], start: Omit<Cut, "midLine">, room: n
       left -= text.length + 1;
       continue;
     }
-    const fitted = fitStart(section, left, parts.length === 0);
+    // A page that would hold little but a heading is not worth a call.
+    const fitted = fitStart(section, left, left > room * 0.8);
     if (fitted) parts.push(fitted.text);
     const end = offset + (fitted?.used ?? 0);
     return { text: parts.join("\n"), cut: { section: index, offset: end, midLine: isMidLine(whole, end) } };

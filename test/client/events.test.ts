@@ -7,7 +7,11 @@ function audited(options = {}) {
   const events = [];
   const world = setUp({ onEvent: (event) => events.push(event), ...options });
   world.repo.addIssue({ title: "Crash" });
-  return { ...world, events, comment: (call) => world.github.issues.comment({ number: 1, body: "Noted." }, call) };
+  return {
+    ...world,
+    events,
+    comment: (call) => world.github.issues.comment({ number: 1, body: "Noted." }, call),
+  };
 }
 
 describe("onEvent", () => {
@@ -16,12 +20,21 @@ describe("onEvent", () => {
     await comment({ callId: "call-1" });
     const { digest } = asked[0];
     expect(events.filter(({ type }) => type !== "request")).toMatchObject([
-      { type: "decision", decision: "ask", rulings: [{ permission: COMMENT, because: expect.stringContaining("mode") }] },
+      {
+        type: "decision",
+        decision: "ask",
+        rulings: [{ permission: COMMENT, because: expect.stringContaining("mode") }],
+      },
       { type: "approval", by: "hook", outcome: "allowed-once", permissions: [COMMENT], digest },
       { type: "write", outcome: "succeeded", repo: "acme/app", digest, payload: { body: "Noted." } },
     ]);
     for (const event of events) {
-      expect(event).toMatchObject({ operation: "issues.comment", call: 1, callId: "call-1", conversationId: "ours" });
+      expect(event).toMatchObject({
+        operation: "issues.comment",
+        call: 1,
+        callId: "call-1",
+        conversationId: "ours",
+      });
     }
   });
 

@@ -3,11 +3,17 @@ import { describe, expect, it } from "vitest";
 import { failure, outputOf, setUp } from "../support/set-up.js";
 
 function unattended({ policy = {}, ...options } = {}) {
-  const world = setUp({ approve: undefined, policy: { writes: "allow", ...policy }, repo: { private: false }, ...options });
+  const world = setUp({
+    approve: undefined,
+    policy: { writes: "allow", ...policy },
+    repo: { private: false },
+    ...options,
+  });
   const issue = world.repo.addIssue({ title: "Public" });
   const vault = world.sandbox.addRepo("acme/vault", { private: true, files: { "plan.txt": "The plan\n" } });
   vault.addIssue({ title: "Secret plan" });
-  const comment = (github = world.github, body = "Noted.", repo = "acme/app") => github.issues.comment({ repo, number: 1, body });
+  const comment = (github = world.github, body = "Noted.", repo = "acme/app") =>
+    github.issues.comment({ repo, number: 1, body });
   const readVault = (github = world.github) => github.files.read({ repo: "acme/vault", paths: ["plan.txt"] });
   return { ...world, issue, comment, readVault };
 }
@@ -26,7 +32,11 @@ describe("the credentials guard", () => {
   it("blocks the client's own token under any policy, before anyone is asked", async () => {
     const asked = [];
     const { comment, connect, sandbox } = unattended();
-    const github = connect({ token: async () => sandbox.token, policy: { secrets: "allow" }, approve: (request) => asked.push(request) > 0 });
+    const github = connect({
+      token: async () => sandbox.token,
+      policy: { secrets: "allow" },
+      approve: (request) => asked.push(request) > 0,
+    });
     const error = await failure(comment(github, sandbox.token));
     expect([error.code, error.message.includes(sandbox.token), asked]).toEqual(["blocked", false, []]);
   });
@@ -38,7 +48,9 @@ describe("the credentials guard", () => {
     const read = tool("files.read");
     expect(await outputOf(read, { paths: [".env"] })).toContain("TOKEN=[token]");
     const failures = [await read.call({ paths: [sandbox.token] }), await read.call({ [sandbox.token]: 1 })];
-    expect(JSON.stringify([events, failures.map(({ output, error }) => [output, error?.stack])])).not.toContain(sandbox.token);
+    expect(
+      JSON.stringify([events, failures.map(({ output, error }) => [output, error?.stack])]),
+    ).not.toContain(sandbox.token);
   });
 });
 
@@ -58,7 +70,9 @@ describe("the private-to-public guard", () => {
       "a dry run's error",
       ({ github }) => {
         const changes = [{ path: "plan.txt", edits: [{ old: "The plans", new: "" }] }];
-        return failure(github.plan.commits.create({ repo: "acme/vault", branch: "main", message: "x", changes }));
+        return failure(
+          github.plan.commits.create({ repo: "acme/vault", branch: "main", message: "x", changes }),
+        );
       },
     ],
   ])("blocks a public write after %s", async (_case, read) => {
@@ -70,7 +84,9 @@ describe("the private-to-public guard", () => {
 
   it("asks, with a warning, when there is someone to ask", async () => {
     const warnings = [];
-    const { comment, readVault } = unattended({ approve: (request) => (warnings.push(request.warnings) ? "allowed-always" : false) });
+    const { comment, readVault } = unattended({
+      approve: (request) => (warnings.push(request.warnings) ? "allowed-always" : false),
+    });
     await readVault();
     await comment();
     await comment();
@@ -105,7 +121,10 @@ describe("the private-to-public guard", () => {
 
   it("refuses a private read that the store cannot remember, and lets a public one go on", async () => {
     const down = () => Promise.reject(new Error("connection lost"));
-    const { github, readVault } = unattended({ conversationId: "ours", store: { get: down, set: down, claim: down, delete: down } });
+    const { github, readVault } = unattended({
+      conversationId: "ours",
+      store: { get: down, set: down, claim: down, delete: down },
+    });
     expect((await github.issues.get({ number: 1 })).title).toBe("Public");
     expect((await failure(readVault())).message).toContain("The store failed");
   });
@@ -114,7 +133,11 @@ describe("the private-to-public guard", () => {
 describe("the workflow guard", () => {
   it("asks about a workflow file even when the policy allows the push", async () => {
     const { github, sandbox } = unattended();
-    const input = { branch: "main", message: "Add CI", changes: [{ path: ".github/workflows/ci.yml", content: "on: push\n" }] };
+    const input = {
+      branch: "main",
+      message: "Add CI",
+      changes: [{ path: ".github/workflows/ci.yml", content: "on: push\n" }],
+    };
     expect(await github.plan.commits.create(input)).toMatchObject({
       decision: "ask",
       warnings: [expect.stringContaining("default branch"), expect.stringContaining("secrets")],
@@ -125,10 +148,19 @@ describe("the workflow guard", () => {
 });
 
 describe("maxWrites", () => {
-  it.each([[undefined], ["ours"]])("holds for concurrent writes (conversation: %s)", async (conversationId) => {
-    const { github, connect, comment, issue } = unattended({ policy: { maxWrites: 2 }, store: memoryStore(), conversationId });
-    const results = await Promise.allSettled([1, 2, 3, 4].map(() => comment(conversationId ? connect() : github)));
-    expect(results.flatMap(({ reason }) => reason?.code ?? [])).toEqual(["blocked", "blocked"]);
-    expect(issue.comments).toHaveLength(2);
-  });
+  it.each([[undefined], ["ours"]])(
+    "holds for concurrent writes (conversation: %s)",
+    async (conversationId) => {
+      const { github, connect, comment, issue } = unattended({
+        policy: { maxWrites: 2 },
+        store: memoryStore(),
+        conversationId,
+      });
+      const results = await Promise.allSettled(
+        [1, 2, 3, 4].map(() => comment(conversationId ? connect() : github)),
+      );
+      expect(results.flatMap(({ reason }) => reason?.code ?? [])).toEqual(["blocked", "blocked"]);
+      expect(issue.comments).toHaveLength(2);
+    },
+  );
 });

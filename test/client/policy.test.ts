@@ -23,23 +23,57 @@ describe("the policy", () => {
     ["a fence takes a prefix", { repos: ["ACME/ap*"] }, on("gh.read"), "allow"],
     ["a fence must hold a whole owner", { repos: ["acme/app"] }, on("gh.read", {}, "*"), "deny"],
     ["deny beats allow", { deny: [push("main")], allow: [push("*")] }, push("refs/heads/main"), "deny"],
-    ["deny applies where it overlaps", { deny: [push("agent/keep")], writes: "allow" }, push("agent/*"), "deny"],
+    [
+      "deny applies where it overlaps",
+      { deny: [push("agent/keep")], writes: "allow" },
+      push("agent/*"),
+      "deny",
+    ],
     ["allow beats the mode", { allow: [push("agent/*")], writes: "deny" }, push("agent/fix"), "allow"],
     ["allow must contain the need", { allow: [push("agent/fix")] }, push("agent/*"), "ask"],
     ["a prefix is not a name", { allow: [push("agent/*")] }, push("agent"), "ask"],
     ["branches keep their case", { allow: [push("main")] }, push("Main"), "ask"],
-    ["update is not approve", { allow: [on("gh.update", { pr: "*" })] }, on("gh.approve", { pr: "7" }), "ask"],
-    ["update is not read", { allow: [on("gh.update", { pr: "*" })], reads: "deny" }, on("gh.read", { pr: "7" }), "deny"],
-    ["an issue is not a pull request", { allow: [on("gh.update", { issue: "*" })] }, on("gh.update", { pr: "7" }), "ask"],
-    ["metadata is not issues", { allow: [on("gh.read")], reads: "deny" }, on("gh.read", { issue: "7" }), "deny"],
-    ["issues are not metadata", { allow: [on("gh.read", { issue: "*" })], reads: "deny" }, on("gh.read"), "deny"],
+    [
+      "update is not approve",
+      { allow: [on("gh.update", { pr: "*" })] },
+      on("gh.approve", { pr: "7" }),
+      "ask",
+    ],
+    [
+      "update is not read",
+      { allow: [on("gh.update", { pr: "*" })], reads: "deny" },
+      on("gh.read", { pr: "7" }),
+      "deny",
+    ],
+    [
+      "an issue is not a pull request",
+      { allow: [on("gh.update", { issue: "*" })] },
+      on("gh.update", { pr: "7" }),
+      "ask",
+    ],
+    [
+      "metadata is not issues",
+      { allow: [on("gh.read")], reads: "deny" },
+      on("gh.read", { issue: "7" }),
+      "deny",
+    ],
+    [
+      "issues are not metadata",
+      { allow: [on("gh.read", { issue: "*" })], reads: "deny" },
+      on("gh.read"),
+      "deny",
+    ],
   ])("%s", async (_case, policy, permission, decision) => {
     expect(await setUp({ policy }).github.permissions.check(permission)).toBe(decision);
   });
 
   it("sends no request outside the fence, not even for a dry run", async () => {
     const { github, sandbox, comment, asked } = withIssues({ policy: { repos: ["acme/web"] } });
-    expect(await failure(comment())).toMatchObject({ code: "permission_denied", permissions: [COMMENT], grantable: false });
+    expect(await failure(comment())).toMatchObject({
+      code: "permission_denied",
+      permissions: [COMMENT],
+      grantable: false,
+    });
     await failure(github.plan.issues.comment({ number: 1, body: "Noted." }));
     await failure(github.issues.get({ number: 1 }));
     expect([sandbox.requests, asked]).toEqual([[], []]);
@@ -53,10 +87,15 @@ describe("the policy", () => {
   it("follows a renamed repository for a read only inside the fence, and never for a write", async () => {
     const { github, connect, repo, sandbox, comment } = withIssues();
     repo.rename("acme/web");
-    expect(await outputOf(toolOf(github, "issues.get"), { number: 1 })).toMatch(/moved to acme\/web[\s\S]*Open to all/);
+    expect(await outputOf(toolOf(github, "issues.get"), { number: 1 })).toMatch(
+      /moved to acme\/web[\s\S]*Open to all/,
+    );
     const fenced = connect({ policy: { repos: ["acme/app"] } });
     expect((await failure(fenced.issues.get({ number: 1 }))).code).toBe("permission_denied");
-    expect(await failure(comment())).toMatchObject({ code: "moved", message: expect.stringContaining("acme/web") });
+    expect(await failure(comment())).toMatchObject({
+      code: "moved",
+      message: expect.stringContaining("acme/web"),
+    });
     expect(sandbox.writes).toEqual([]);
   });
 });
@@ -93,7 +132,11 @@ describe('the "on-request" mode', () => {
   function onRequest(answer, options = {}) {
     const prompts = [];
     const approve = (request) => (prompts.push(request) ? answer : false);
-    const world = withIssues({ policy: { writes: "on-request", deny: [on("gh.update", { issue: "2" })] }, approve, ...options });
+    const world = withIssues({
+      policy: { writes: "on-request", deny: [on("gh.update", { issue: "2" })] },
+      approve,
+      ...options,
+    });
     const ask = (permission = COMMENT, github = world.github) =>
       createTools(github, { preset: "triage" })
         .find(({ name }) => name === "ask_custom_permission")
@@ -107,13 +150,22 @@ describe('the "on-request" mode', () => {
     expect([error.grantable, error.permissions, prompts]).toEqual([true, [COMMENT], []]);
     expect(error.message).toContain(COMMENT);
     expect((await ask()).success).toBe(true);
-    expect(prompts).toMatchObject([{ permissions: [COMMENT], warnings: [], preview: expect.stringContaining("the reporter") }]);
+    expect(prompts).toMatchObject([
+      { permissions: [COMMENT], warnings: [], preview: expect.stringContaining("the reporter") },
+    ]);
     const retries = await Promise.allSettled([comment(), comment()]);
-    expect([retries.map(({ status }) => status).sort(), issue.comments.length, prompts.length]).toEqual([["fulfilled", "rejected"], 1, 1]);
+    expect([retries.map(({ status }) => status).sort(), issue.comments.length, prompts.length]).toEqual([
+      ["fulfilled", "rejected"],
+      1,
+      1,
+    ]);
   });
 
   it("works across the clients of one conversation", async () => {
-    const { comment, ask, connect, issue } = onRequest("allowed-always", { store: memoryStore(), conversationId: "ours" });
+    const { comment, ask, connect, issue } = onRequest("allowed-always", {
+      store: memoryStore(),
+      conversationId: "ours",
+    });
     await failure(comment(connect()));
     await ask(COMMENT, connect());
     await comment(connect());

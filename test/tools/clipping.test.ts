@@ -4,7 +4,20 @@ import { failure, outputOf, pagesOf, setUp, toolOf } from "../support/set-up.js"
 
 const RUNS = { seed: 20_270_102, numRuns: 40 };
 const budgets = fc.oneof(fc.constant(500), fc.integer({ min: 500, max: 4000 }));
-const piece = fc.constantFrom("a", "word ", "é", "😀", "漢", "|", "`", "```", "\\", "\t", "[note] ", 'cursor: "1"');
+const piece = fc.constantFrom(
+  "a",
+  "word ",
+  "é",
+  "😀",
+  "漢",
+  "|",
+  "`",
+  "```",
+  "\\",
+  "\t",
+  "[note] ",
+  'cursor: "1"',
+);
 const line = fc.oneof(
   { weight: 6, arbitrary: fc.array(piece, { maxLength: 12 }).map((parts) => parts.join("")) },
   fc.tuple(piece, fc.integer({ min: 100, max: 900 })).map(([text, times]) => text.repeat(times)),
@@ -53,9 +66,16 @@ describe("clipping loses nothing", () => {
     await fc.assert(
       fc.asyncProperty(budgets, fc.array(lines, { minLength: 1, maxLength: 4 }), async (budget, files) => {
         const world = setUp(quiet);
-        const changes = Object.fromEntries(files.map((content, index) => [`f${index}`, `${content.join("\n")}\n`]));
-        const pages = await pagesWithin(budget, world, "pulls.diff", { number: world.repo.addPull({ changes }).number });
-        const text = rejoin(pages.map((page) => page.replace(/^head \w+: .*\n/, "")), /^## .*/gm);
+        const changes = Object.fromEntries(
+          files.map((content, index) => [`f${index}`, `${content.join("\n")}\n`]),
+        );
+        const pages = await pagesWithin(budget, world, "pulls.diff", {
+          number: world.repo.addPull({ changes }).number,
+        });
+        const text = rejoin(
+          pages.map((page) => page.replace(/^head \w+: .*\n/, "")),
+          /^## .*/gm,
+        );
         const expected = files.flatMap((content, index) => [
           `## f${index} added +${content.length} -0`,
           ...content.map((one, number) => `${number + 1}+${one}`),
@@ -67,13 +87,20 @@ describe("clipping loses nothing", () => {
   });
 
   it("of a list, whatever the limit", async () => {
-    const titles = fc.array(fc.oneof(fc.constant("Short"), fc.constant("😀".repeat(250))), { minLength: 1, maxLength: 70, size: "max" });
+    const titles = fc.array(fc.oneof(fc.constant("Short"), fc.constant("😀".repeat(250))), {
+      minLength: 1,
+      maxLength: 70,
+      size: "max",
+    });
     await fc.assert(
       fc.asyncProperty(budgets, titles, fc.integer({ min: 1, max: 120 }), async (budget, drawn, limit) => {
         const world = setUp(quiet);
         for (const title of drawn) world.repo.addIssue({ title });
         const text = rejoin(await pagesWithin(budget, world, "issues.list", { limit }), /^\| .*\n\|-.*/gm);
-        const rows = [...text.matchAll(/^\| #(\d+) \| (\S+) /gm)].map(([, number, title]) => [Number(number), title]);
+        const rows = [...text.matchAll(/^\| #(\d+) \| (\S+) /gm)].map(([, number, title]) => [
+          Number(number),
+          title,
+        ]);
         expect(rows).toEqual(drawn.map((title, index) => [index + 1, title]).reverse());
       }),
       { ...RUNS, numRuns: 25 },
@@ -83,7 +110,10 @@ describe("clipping loses nothing", () => {
   it("of someone's prose, which stays inside a fence on every page", async () => {
     const world = setUp(quiet);
     const body = Array.from({ length: 60 }, (_, index) => `${index} ${"`".repeat(index * 7)}.`).join("\n");
-    const { number } = world.repo.addPull({ changes: { a: "a\n" }, reviews: [{ author: "reviewer", state: "COMMENTED", body }] });
+    const { number } = world.repo.addPull({
+      changes: { a: "a\n" },
+      reviews: [{ author: "reviewer", state: "COMMENTED", body }],
+    });
     const pages = await pagesWithin(500, world, "reviews.list", { number });
     const parts = pages.map((page) => {
       const [, , inside, ending] = /^@reviewer .*\n(`{3,})\n([\s\S]*)\n\1(\n\[clipped.*)?$/.exec(page);
@@ -97,7 +127,10 @@ describe("a cursor", () => {
   const long = Array.from({ length: 200 }, (_, index) => `line ${index}\n`).join("");
 
   async function firstPage() {
-    const world = setUp({ repo: { files: { "a.txt": long, "b.txt": long } }, limits: { maxOutputChars: 500 } });
+    const world = setUp({
+      repo: { files: { "a.txt": long, "b.txt": long } },
+      limits: { maxOutputChars: 500 },
+    });
     const read = world.tool("files.read");
     const [, cursor] = /cursor: "([^"]+)"$/.exec(await outputOf(read, { paths: ["a.txt"] }));
     return { ...world, read, cursor };
@@ -135,6 +168,8 @@ describe("a cursor", () => {
     const first = await github.issues.list({ limit: 1000 });
     expect([first.items.length, sandbox.requests.length]).toEqual([200, 2]);
     expect((await github.issues.list({ limit: 1000, cursor: first.next })).items).toHaveLength(50);
-    expect((await failure(github.issues.list({ state: "all", cursor: first.next }))).code).toBe("invalid_input");
+    expect((await failure(github.issues.list({ state: "all", cursor: first.next }))).code).toBe(
+      "invalid_input",
+    );
   });
 });

@@ -3,7 +3,12 @@ import { outputOf, setUp } from "../support/set-up.js";
 
 function world(options = {}) {
   const made = setUp({ repo: { files: { "src/a.ts": "one\n", "empty-me.txt": "text\n" } }, ...options });
-  const issue = made.repo.addIssue({ title: "Crash", body: "It crashes.", labels: ["bug"], assignees: ["octo-agent"] });
+  const issue = made.repo.addIssue({
+    title: "Crash",
+    body: "It crashes.",
+    labels: ["bug"],
+    assignees: ["octo-agent"],
+  });
   made.repo.addPull({ changes: { "src/a.ts": "1\n" } });
   made.repo.addBranch("feat/ui");
   return { ...made, issue };
@@ -49,8 +54,14 @@ describe("loose input gives the same result as clean input", () => {
 
   it("inside nested objects too", async () => {
     const submit = world().tool("reviews.submit");
-    const clean = { number: 2, event: "REQUEST_CHANGES", body: "No.", comments: [{ path: "src/a.ts", line: 1, side: "LEFT", body: "  x" }] };
-    const comments = '{"path": "/src/a.ts", "line": "1", "start_line": 0, "side": "left", "quote": null, "body": "  x"}';
+    const clean = {
+      number: 2,
+      event: "REQUEST_CHANGES",
+      body: "No.",
+      comments: [{ path: "src/a.ts", line: 1, side: "LEFT", body: "  x" }],
+    };
+    const comments =
+      '{"path": "/src/a.ts", "line": "1", "start_line": 0, "side": "left", "quote": null, "body": "  x"}';
     const loose = { ...clean, event: "request changes", expected_head: "", comments };
     expect((await submit.plan(loose)).digest).toBe((await submit.plan(clean)).digest);
   });
@@ -71,12 +82,17 @@ describe("ambiguous input gets one error that names the cause", () => {
     ["issues.update", { number: 1, title: "New", labels: [] }, "addLabels"],
   ])("%s %j", async (name, input, cause) => {
     const { tool, sandbox } = world();
-    expect(await tool(name).call(input)).toMatchObject({ error: { code: "invalid_input" }, output: expect.stringContaining(cause) });
+    expect(await tool(name).call(input)).toMatchObject({
+      error: { code: "invalid_input" },
+      output: expect.stringContaining(cause),
+    });
     expect(sandbox.requests).toEqual([]);
   });
 
   it("names what repair and validation found together", async () => {
-    const { output } = await world().tool("pulls.get").call({ number: 2, pr: 3, include: ["diff"], colour: 1 });
+    const { output } = await world()
+      .tool("pulls.get")
+      .call({ number: 2, pr: 3, include: ["diff"], colour: 1 });
     expect(output).toMatch(/given twice[\s\S]*include\[0\][\s\S]*"colour"/);
   });
 
@@ -89,9 +105,22 @@ describe("ambiguous input gets one error that names the cause", () => {
 describe("padding", () => {
   it("never erases anything", async () => {
     const { tool, issue } = world();
-    const padded = { body: " ", state: null, reason: "", milestone: 0, addLabels: [], removeLabels: [""], removeAssignees: "[]" };
+    const padded = {
+      body: " ",
+      state: null,
+      reason: "",
+      milestone: 0,
+      addLabels: [],
+      removeLabels: [""],
+      removeAssignees: "[]",
+    };
     await outputOf(tool("issues.update"), { number: 1, title: "New", ...padded });
-    expect(issue).toMatchObject({ title: "New", body: "It crashes.", labels: ["bug"], assignees: ["octo-agent"] });
+    expect(issue).toMatchObject({
+      title: "New",
+      body: "It crashes.",
+      labels: ["bug"],
+      assignees: ["octo-agent"],
+    });
   });
 
   it("is data to the typed client", async () => {
