@@ -13,6 +13,8 @@ export interface Intent<Payload = unknown> {
   preview: readonly PreviewPart[];
   input: Record<string, unknown>;
   payload: Payload;
+  /** Keys of the payload that an approval does not pin. */
+  floating?: readonly string[];
   needs: readonly TypedPermission[];
   /** See {@link judge}. */
   filtered?: boolean;
@@ -29,6 +31,11 @@ export interface Assessment<Payload = unknown> {
   verdict: Verdict;
   /** What the guards found. */
   findings: string[];
+}
+
+function pinnedPart({ payload, floating }: Intent): unknown {
+  if (!floating) return payload;
+  return Object.fromEntries(Object.entries(payload as object).filter(([key]) => !floating.includes(key)));
 }
 
 /** What the policy and the guards make of an intent. It asks nobody and spends nothing. */
@@ -50,7 +57,7 @@ export async function assess<Payload>(call: Call, intent: Intent<Payload>): Prom
     permissions: verdict.lacking.length > 0 ? verdict.lacking : held,
     warnings: [...(intent.warnings ?? []), ...findings],
     // The count of other writes is no part of what a person approves.
-    binds: [String(intent.input.repo).toLowerCase(), targets, intent.payload, risks],
+    binds: [String(intent.input.repo).toLowerCase(), targets, pinnedPart(intent), risks],
   });
   const decision = verdict.decision === "allow" && findings.length > 0 ? "ask" : verdict.decision;
   return { intent, plan: { ...proposal, decision }, verdict, findings };

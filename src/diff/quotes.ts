@@ -117,7 +117,7 @@ function comparable(line: string): string {
 }
 
 /** Knuth-Morris-Pratt search, since `indexOf` takes quadratic time on repetitive text. */
-function searcher(needle: string): (text: string) => number[] {
+export function searcher(needle: string): (text: string) => number[] {
   const fallback = new Int32Array(needle.length + 1);
   const extend = (matched: number, code: number): number => {
     let length = matched;

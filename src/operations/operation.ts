@@ -68,6 +68,8 @@ export interface Draft<Payload> {
    * change meanwhile (the head commit, the base branch's name) and nothing that may.
    */
   payload: Payload;
+  /** Keys of the payload that may change after all, such as the tip of a base. `send` gets their latest values. */
+  floating?: string[];
   /** Permissions that only planning could tell. */
   permissions?: TypedPermission[];
   warnings?: string[];
