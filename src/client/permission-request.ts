@@ -21,13 +21,15 @@ async function examine(
   request: PermissionRequest,
 ): Promise<{ wanted: TypedPermission; plan: Plan }> {
   const wanted = parsePermission(request.permission);
-  const verdict = await judge(call, [wanted]);
+  const { lacked, rejected } = await call.client.conversation.recall();
+  // A list can lack a permission of which a part is denied, and must be able to get the rest.
+  const wasLacked = lacked.some((need) => isSame(need, wanted));
+  const verdict = await judge(call, [wanted], wasLacked);
   if (verdict.decision === "deny") {
     announce(call, verdict);
     throw denied(verdict.rulings);
   }
 
-  const { lacked, rejected } = verdict.memory;
   const needed = lacked.filter((need) => covers(wanted, need));
   if (verdict.decision !== "allow") {
     // Asking for more than was refused is asking again.

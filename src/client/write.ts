@@ -3,6 +3,7 @@ import { deepFreeze, isRecord, stringsIn } from "../core/values.js";
 import { throwIfAborted } from "../core/wait.js";
 import type { WriteOperation } from "../operations/operation.js";
 import { isRead, spell, type TypedPermission } from "../permissions/language.js";
+import { withoutHidden } from "../render/preview.js";
 import type { Session } from "../transport/connection.js";
 import { changedSinceApproval } from "./approval.js";
 import { announce, denied, enforce, judge, type Verdict } from "./authorize.js";
@@ -75,6 +76,22 @@ function unapprovedRead(reads: TypedPermission[]): GitHubError {
 export async function planWrite(write: Write, shownToModel = false): Promise<Plan> {
   const { call } = write;
   const verdict = await judgeInput(write);
+  const masked = await checkPlanReads(call, verdict, shownToModel);
+  const intent = await draft(write, verdict, { masked });
+  const assessment = await assess(
+    call,
+    shownToModel ? { ...intent, preview: withoutHidden(intent.preview) } : intent,
+  );
+  await checkPlanReads(call, assessment.verdict, shownToModel);
+  return assessment.plan;
+}
+
+/** Fails unless a dry run may read what it shows. Where a person has yet to allow that, gives the error to show. */
+async function checkPlanReads(
+  call: Call,
+  verdict: Verdict,
+  shownToModel: boolean,
+): Promise<GitHubError | undefined> {
   const reads = verdict.rulings.filter(({ need, decision }) => isRead(need) && decision !== "allow");
   // Planning reads from the repository, so the fence must be asked even for a write that needs no read permission.
   if (verdict.rulings.some(({ fenced }) => fenced) || reads.some(({ decision }) => decision === "deny")) {
@@ -84,7 +101,7 @@ export async function planWrite(write: Write, shownToModel = false): Promise<Pla
   if (reads.some(({ decision }) => decision === "on-request")) await enforce(call, verdict);
   const masked = reads.length > 0 ? unapprovedRead(lackingReads(verdict)) : undefined;
   if (masked && shownToModel) throw masked;
-  return (await assess(call, await draft(write, verdict, { masked }))).plan;
+  return masked;
 }
 
 async function approveWrite(write: Write): Promise<Assessment> {

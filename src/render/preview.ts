@@ -1,10 +1,12 @@
 import { showInvisible } from "./invisible.js";
 import { codeSpan, fence, literal } from "./markdown.js";
+import { withholdHidden } from "./prose.js";
 
 /** One thing that a write will send. A part whose value or text is undefined, or an empty list, is left out. */
 export type PreviewPart =
   | { label: string; value: string | number | readonly string[] | undefined }
-  | { label: string; text: string | undefined; language?: "diff" | "json" }
+  // Text with no language is prose.
+  | { label: string; text: string | undefined; language?: "diff" | "json" | "text" }
   | { note: string | undefined };
 
 /** Our sentences hold names that others chose, and `<!--` is legal in a branch. */
@@ -25,6 +27,13 @@ function printPart(part: PreviewPart): string | undefined {
   return values.length > 0
     ? `${label} ${values.map((value) => codeSpan(String(value))).join(", ")}`
     : undefined;
+}
+
+/** A preview for a model, from which what others hid in prose is withheld as it is in a read. */
+export function withoutHidden(parts: readonly PreviewPart[]): PreviewPart[] {
+  return parts.map((part) =>
+    "text" in part && part.text && !part.language ? { ...part, text: withholdHidden(part.text).text } : part,
+  );
 }
 
 /** Markdown for the person who decides. Text stands in fences, so that nothing in it can hide. */

@@ -173,6 +173,14 @@ describe('the "on-request" mode', () => {
     expect(issue.comments).toHaveLength(2);
   });
 
+  it("grants a list of which one item is denied", async () => {
+    const { github, ask } = onRequest(true, {
+      policy: { reads: "on-request", deny: [on("gh.read", { issue: "2" })] },
+    });
+    await ask((await failure(github.issues.list())).permissions[0]);
+    expect((await github.issues.list()).items.map(({ number }) => number)).toEqual([1]);
+  });
+
   it("warns when the request is wider than the need", async () => {
     const { comment, ask, prompts } = onRequest(true, { policy: { writes: "on-request" } });
     await failure(comment());

@@ -5,7 +5,7 @@ import { route } from "../../core/route.js";
 import { needs } from "../../permissions/needs.js";
 import type { Context } from "../operation.js";
 import type { Created } from "../shared/lost-answer.js";
-import type { RawPull, RawUser } from "../shared/pull.js";
+import { type RawPull, type RawUser, readPull } from "../shared/pull.js";
 import type { Comment } from "../types.js";
 import type { ItemState, ItemSummary } from "./types.js";
 
@@ -116,7 +116,7 @@ export async function readIssue({ api, repo }: Source, number: number, method: s
 /** Reads a pull request, and says so if the number is an issue's. */
 export async function readPullItem(source: Source, number: number, method: string): Promise<RawPullItem> {
   try {
-    return await source.api.get<RawPullItem>(route`/repos/${source.repo}/pulls/${number}`);
+    return await readPull<RawPullItem>(source, number);
   } catch (error) {
     if (!hasCode(error, "not_found")) throw error;
     const issue = await readIssue(source, number, method).catch(() => undefined);

@@ -73,7 +73,7 @@ async function readDiff(
 
 function previewComment({ excerpt, body, note, startLine, ...place }: AnchoredComment): PreviewPart[] {
   return [
-    { label: placeOf({ ...place, startLine: startLine ?? null }), text: excerpt },
+    { label: placeOf({ ...place, startLine: startLine ?? null }), text: excerpt, language: "text" },
     { label: "Comment", text: body },
     { note },
   ];

@@ -1,5 +1,5 @@
 import type { Reader } from "../../core/api.js";
-import { GitHubError } from "../../core/errors.js";
+import { GitHubError, hasCode } from "../../core/errors.js";
 import type { Repo } from "../../core/names.js";
 import { route } from "../../core/route.js";
 import { shortSha } from "./format.js";
@@ -36,8 +36,20 @@ export interface RawPull {
   changed_files: number;
 }
 
-export function readPull({ api, repo }: { api: Reader; repo: Repo }, number: number): Promise<RawPull> {
-  return api.get<RawPull>(route`/repos/${repo}/pulls/${number}`);
+function noSuchPull(repo: Repo, number: number, status?: number): GitHubError {
+  const message = `${repo.fullName} has no pull request #${number} that the token can see. The number may be an issue's.`;
+  return new GitHubError("not_found", message, { status });
+}
+
+export async function readPull<Pull = RawPull>(
+  { api, repo }: { api: Reader; repo: Repo },
+  number: number,
+): Promise<Pull> {
+  try {
+    return await api.get<Pull>(route`/repos/${repo}/pulls/${number}`);
+  } catch (error) {
+    throw hasCode(error, "not_found") ? noSuchPull(repo, number, error.status) : error;
+  }
 }
 
 /** Queries one pull request. `fields` are selected on it. */
@@ -53,10 +65,7 @@ export async function queryPull<Data>(
       (error.type === "NOT_FOUND" && error.path?.length === 2) || tolerate?.(error) === true,
   });
   if (pullRequest) return pullRequest;
-  throw new GitHubError(
-    "not_found",
-    `${context.repo.fullName} has no pull request #${number}. It may be an issue.`,
-  );
+  throw noSuchPull(context.repo, number);
 }
 
 /** Fails unless `head` is the commit that the caller read. `expected` may be a short SHA. */
