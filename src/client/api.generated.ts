@@ -1,7 +1,8 @@
 // Written by `npm run generate` from the operation registry. Edit the operations instead.
 import type { Page } from "../core/sequence.js";
 import type { AccountStatus } from "../operations/account/types.js";
-import type { CommitDetails, CommitSummary, Comparison } from "../operations/commits/types.js";
+import type { Branch, CreatedBranch, DeletedBranch } from "../operations/branches/types.js";
+import type { CommitDetails, CommitSummary, Comparison, CreatedCommit } from "../operations/commits/types.js";
 import type { Blame, FileContents, FileTree } from "../operations/files/types.js";
 import type { CreatedIssue, Issue, IssueSummary, Label } from "../operations/issues/types.js";
 import type { PostedComment, UpdatedItem } from "../operations/items/types.js";
@@ -15,6 +16,7 @@ import type { CodeHit, CommitHit, ItemHit } from "../operations/search/types.js"
 import type { CallOptions, Plan } from "./types.js";
 
 export type * from "../operations/account/types.js";
+export type * from "../operations/branches/types.js";
 export type * from "../operations/ci/check-types.js";
 export type * from "../operations/commits/types.js";
 export type * from "../operations/files/types.js";
@@ -63,6 +65,10 @@ export interface PlanModules {
   readonly pulls: PullsPlans;
   /** Dry runs on reviews. */
   readonly reviews: ReviewsPlans;
+  /** Dry runs on commits. */
+  readonly commits: CommitsPlans;
+  /** Dry runs on branches. */
+  readonly branches: BranchesPlans;
   /** Dry runs on releases. */
   readonly releases: ReleasesPlans;
 }
@@ -141,6 +147,8 @@ export interface FilesModule {
 export interface CommitsModule {
   /** The commits and diff that head adds to base. GitHub gives at most 250 commits and 300 files, and `incomplete` says when it held some back. */
   compare(input: CommitsCompareInput, options?: CallOptions): Promise<Comparison>;
+  /** Make one commit. Prefer edits for existing files. The commit is atomic, and never overwrites a concurrent push. Line endings, a BOM and file modes survive. GitHub signs it, unless it changes an executable file. Edits also need `git.read`. */
+  create(input: CommitsCreateInput, options?: CallOptions): Promise<CreatedCommit>;
   /** A commit's message and diff. Well-known lock files show as stats only, unless `paths` names them. */
   get(input: CommitsGetInput, options?: CallOptions): Promise<CommitDetails>;
   /** List commits, newest first. */
@@ -148,7 +156,14 @@ export interface CommitsModule {
 }
 
 /** `github.branches` */
-export type BranchesModule = Record<string, never>;
+export interface BranchesModule {
+  /** Create a branch. */
+  create(input: BranchesCreateInput, options?: CallOptions): Promise<CreatedBranch>;
+  /** Delete a branch. The default branch is refused. A push in the meantime gives `stale`, and the result has the commit that restores the branch. */
+  delete(input: BranchesDeleteInput, options?: CallOptions): Promise<DeletedBranch>;
+  /** List branches. */
+  list(input?: BranchesListInput, options?: CallOptions): Promise<Page<Branch>>;
+}
 
 /** `github.releases` */
 export interface ReleasesModule {
@@ -217,6 +232,20 @@ export interface ReviewsPlans {
   resolve(input: ReviewsResolveInput, options?: CallOptions): Promise<Plan>;
   /** Post one review with inline comments on lines of the diff. Every comment is checked against the diff before anyone is asked, and the review is pinned to that head. */
   submit(input: ReviewsSubmitInput, options?: CallOptions): Promise<Plan>;
+}
+
+/** `github.plan.commits` */
+export interface CommitsPlans {
+  /** Make one commit. Prefer edits for existing files. The commit is atomic, and never overwrites a concurrent push. Line endings, a BOM and file modes survive. GitHub signs it, unless it changes an executable file. Edits also need `git.read`. */
+  create(input: CommitsCreateInput, options?: CallOptions): Promise<Plan>;
+}
+
+/** `github.plan.branches` */
+export interface BranchesPlans {
+  /** Create a branch. */
+  create(input: BranchesCreateInput, options?: CallOptions): Promise<Plan>;
+  /** Delete a branch. The default branch is refused. A push in the meantime gives `stale`, and the result has the commit that restores the branch. */
+  delete(input: BranchesDeleteInput, options?: CallOptions): Promise<Plan>;
 }
 
 /** `github.plan.releases` */
@@ -635,6 +664,42 @@ export interface CommitsCompareInput {
   cursor?: string;
 }
 
+/** The input of `commits.create`. */
+export interface CommitsCreateInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** The branch to commit to. */
+  branch: string;
+  /** Creates the branch from this branch, tag or commit. It must not exist yet. */
+  from?: string;
+  /** The commit message. */
+  message: string;
+  /** The commit that was read: the branch's head, or that of `from`. */
+  expectedHead?: string;
+  /** Up to 200 files, each with one of `edits`, `content` and `delete`. */
+  changes: readonly FileChange[];
+}
+
+/** What a commit does to one file. */
+export interface FileChange {
+  /** The file. */
+  path: string;
+  /** Up to 100 replacements in an existing file. */
+  edits?: readonly FileEdit[];
+  /** The whole text of a new or an existing file. An existing file keeps its BOM, and its line endings unless this text has CRLF. */
+  content?: string;
+  /** `true` deletes the file. */
+  delete?: boolean;
+}
+
+/** One replacement in a file. */
+export interface FileEdit {
+  /** Text that occurs exactly once in the file. `\n` also matches CRLF. */
+  old: string;
+  /** What replaces it. Its lines take the file's line endings. */
+  new: string;
+}
+
 /** The input of `commits.get`. */
 export interface CommitsGetInput {
   /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
@@ -659,6 +724,34 @@ export interface CommitsListInput {
   author?: string;
   /** Only commits from this date (UTC) or time on. */
   since?: string;
+  /** The most items to return, up to 1,000. Default 30. */
+  limit?: number;
+  /** The `next` of an earlier call with the same input. */
+  cursor?: string;
+}
+
+/** The input of `branches.create`. */
+export interface BranchesCreateInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** The new branch's name. */
+  branch: string;
+  /** The branch, tag or commit to start from. Default: the default branch. */
+  from?: string;
+}
+
+/** The input of `branches.delete`. */
+export interface BranchesDeleteInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** The branch's name. */
+  branch: string;
+}
+
+/** The input of `branches.list`. */
+export interface BranchesListInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
   /** The most items to return, up to 1,000. Default 30. */
   limit?: number;
   /** The `next` of an earlier call with the same input. */

@@ -1,1 +1,3 @@
-export {};
+export { create } from "./create.js";
+export { remove as delete } from "./delete.js";
+export { list } from "./list.js";

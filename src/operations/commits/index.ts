@@ -1,3 +1,4 @@
 export { compare } from "./compare.js";
+export { create } from "./create.js";
 export { get } from "./get.js";
 export { list } from "./list.js";

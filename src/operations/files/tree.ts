@@ -45,7 +45,11 @@ async function takeEntries(input: Selection, context: ReadContext): Promise<File
         const groups = byFolder(fits ? chunk.items.filter((entry) => fits(entry.path)) : chunk.items);
         for (const [first] of groups) lineStarts.add(first);
         const entries = groups.flat();
-        const isWhole = from === undefined && chunk.next === undefined && lineStarts.size === groups.length;
+        const isWhole =
+          from === undefined &&
+          chunk.next === undefined &&
+          !chunk.incomplete &&
+          lineStarts.size === groups.length;
         yield { ...chunk, items: entries, total: isWhole ? entries.length : undefined };
       }
     },

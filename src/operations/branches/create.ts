@@ -1,0 +1,71 @@
+import { z } from "zod";
+import { GitHubError, hasCode, quoted, reword } from "../../core/errors.js";
+import { shortBranch } from "../../core/names.js";
+import { route, segments } from "../../core/route.js";
+import { needs } from "../../permissions/needs.js";
+import { literal } from "../../render/markdown.js";
+import { defineWrite } from "../operation.js";
+import { branch, documented, inRepo, optional, ref } from "../shared/fields.js";
+import { shortSha } from "../shared/format.js";
+import { sendOrFind } from "../shared/lost-answer.js";
+import { branchExists, createBranch, readHead, saysItExists } from "./refs.js";
+import { readStart } from "./start.js";
+import type { CreatedBranch } from "./types.js";
+
+const ADVICE = "It was left as it is: use it, or choose another name.";
+
+function explainRefusal(name: string, error: unknown): never {
+  if (saysItExists(error)) throw branchExists(name, ADVICE);
+  if (hasCode(error, "unprocessable") && /update failed/i.test(error.message)) {
+    throw reword(error, `${error.message} A branch such as "a" and one such as "a/b" cannot both exist.`);
+  }
+  throw error;
+}
+
+export const create = defineWrite({
+  description: "Create a branch.",
+  input: z.strictObject({
+    ...inRepo,
+    branch: documented(branch, "The new branch's name."),
+    from: optional(ref, "The branch, tag or commit to start from. Default: the default branch."),
+  }),
+  access: ["git.create branch"],
+  tokenScopes: "Contents: write",
+  permissions: (input, { repo }) => [needs.branch("create", repo, shortBranch(input.branch))],
+
+  async plan(input, context) {
+    const { fullName } = context.repo;
+    const name = shortBranch(input.branch);
+    const start = await readStart(context, { branch: name, from: input.from ?? "HEAD" });
+    if (start.branchId) throw branchExists(name, ADVICE);
+    if (!start.commit) {
+      throw new GitHubError(
+        "conflict",
+        `${fullName} is empty: commit a first file to ${quoted(name, 255)} instead.`,
+      );
+    }
+    const from = input.from ?? start.defaultBranch;
+    return {
+      summary: `Create the branch ${name} in ${fullName} from ${from}`,
+      preview: [{ label: start.isOwn ? "Now at" : "At", value: shortSha(start.commit.oid) }],
+      payload: { name, from, sha: start.commit.oid },
+      floating: start.isOwn ? ["sha"] : [],
+      paths: start.guardedPaths,
+    };
+  },
+
+  async send({ name, sha }, context): Promise<CreatedBranch> {
+    await sendOrFind(
+      context,
+      () => createBranch(context, name, sha).then(() => true),
+      async () => {
+        const head = await readHead(context, name);
+        if (head !== undefined && head !== sha) throw branchExists(name, ADVICE);
+        return head === sha || undefined;
+      },
+    ).catch((error: unknown) => explainRefusal(name, error));
+    return { name, sha, url: context.api.host.webUrl + route`/${context.repo}/tree/${segments(name)}` };
+  },
+
+  render: ({ name, sha, url }) => [`Created ${literal(name)} at ${shortSha(sha)}: ${url}`],
+});

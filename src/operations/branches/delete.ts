@@ -1,0 +1,78 @@
+import { z } from "zod";
+import { GitHubError, invalidInput, quoted } from "../../core/errors.js";
+import { shortBranch } from "../../core/names.js";
+import { needs } from "../../permissions/needs.js";
+import { literal } from "../../render/markdown.js";
+import { defineWrite } from "../operation.js";
+import { branch, documented, inRepo } from "../shared/fields.js";
+import { plural, shortSha } from "../shared/format.js";
+import { queryRepository } from "../shared/graphql.js";
+import { sendOrFind } from "../shared/lost-answer.js";
+import {
+  exactBranch,
+  explainRefusedMove,
+  moveBranch,
+  NO_COMMIT,
+  qualified,
+  type RawRef,
+  readHead,
+} from "./refs.js";
+import type { DeletedBranch } from "./types.js";
+
+interface RawBranch {
+  id: string;
+  defaultBranchRef: { name: string; compare: { aheadBy: number } | null } | null;
+  ref: (RawRef & { target: { oid: string; messageHeadline?: string } }) | null;
+}
+
+const FIELDS = `id defaultBranchRef{name compare(headRef:$branch){aheadBy}}
+  ref(qualifiedName:$branch){prefix name target{oid ...on Commit{messageHeadline}}}`;
+
+export const remove = defineWrite({
+  description: "Delete a branch.",
+  details:
+    "The default branch is refused. A push in the meantime gives `stale`, and the result has the commit that restores the branch.",
+  input: z.strictObject({ ...inRepo, branch: documented(branch, "The branch's name.") }),
+  destructive: true,
+  access: ["git.delete branch"],
+  tokenScopes: "Contents: write",
+  permissions: (input, { repo }) => [needs.branch("delete", repo, shortBranch(input.branch))],
+
+  async plan(input, context) {
+    const { repo } = context;
+    const name = shortBranch(input.branch);
+    const { id, defaultBranchRef, ref } = await queryRepository<RawBranch>(context, {
+      fields: FIELDS,
+      variables: { branch: ["String!", qualified(name)] },
+      // A branch that is missing, or shares no history, cannot be compared.
+      tolerate: (error) => error.path?.[2] === "compare",
+    });
+    const head = exactBranch(ref, name)?.target;
+    if (!head) throw new GitHubError("not_found", `${repo.fullName} has no branch ${quoted(name, 255)}.`);
+    if (name === defaultBranchRef?.name) {
+      throw invalidInput(`branch: ${quoted(name, 255)} is the default branch, which cannot be deleted`);
+    }
+    const mayShow = context.admit(needs.contents(repo));
+    const ahead = (mayShow && defaultBranchRef?.compare?.aheadBy) || 0;
+    return {
+      summary: `Delete the branch ${name} of ${repo.fullName} at ${shortSha(head.oid)}`,
+      preview: [
+        { label: "Last commit", value: mayShow ? head.messageHeadline : undefined },
+        { note: "Open pull requests from or into this branch will be closed." },
+      ],
+      warnings: ahead > 0 ? [`The branch has ${plural(ahead, "commit")} that the default branch lacks.`] : [],
+      payload: { repositoryId: id, branch: name, before: head.oid, after: NO_COMMIT },
+    };
+  },
+
+  async send(move, context): Promise<DeletedBranch> {
+    await sendOrFind(
+      context,
+      () => moveBranch(context, move).then(() => true),
+      async () => (await readHead(context, move.branch)) === undefined || undefined,
+    ).catch((error: unknown) => explainRefusedMove(context, move, error));
+    return { name: move.branch, sha: move.before };
+  },
+
+  render: ({ name, sha }) => [`Deleted ${literal(name)}. To restore it, create it from ${sha}.`],
+});

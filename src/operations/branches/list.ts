@@ -1,0 +1,36 @@
+import { z } from "zod";
+import { route } from "../../core/route.js";
+import { needs } from "../../permissions/needs.js";
+import { literal } from "../../render/markdown.js";
+import { inRepo, paged } from "../shared/fields.js";
+import { shortSha } from "../shared/format.js";
+import { defineList, restChunks } from "../shared/list.js";
+import type { Branch } from "./types.js";
+
+interface RawBranch {
+  name: string;
+  commit: { sha: string };
+  protected?: boolean;
+}
+
+function toBranch(raw: RawBranch): Branch {
+  return { name: raw.name, sha: raw.commit.sha, protected: raw.protected ?? false };
+}
+
+export const list = defineList({
+  description: "List branches.",
+  input: z.strictObject({ ...inRepo, ...paged }),
+  access: ["git.read contents"],
+  tokenScopes: "Contents: read",
+  permissions: (_input, { repo }) => [needs.contents(repo)],
+  noun: "branches",
+  chunks: (_input, { api, repo }, paging) =>
+    restChunks(api, route`/repos/${repo}/branches`, paging, (raw: RawBranch[]) => raw.map(toBranch)),
+  show: {
+    columns: ["branch", "head"],
+    cells: (branch: Branch) => [
+      literal(branch.name),
+      `${shortSha(branch.sha)}${branch.protected ? " protected" : ""}`,
+    ],
+  },
+});

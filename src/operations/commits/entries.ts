@@ -1,0 +1,73 @@
+import { blobSha, isExact, lfsSize, readBlob, toBytes, toText } from "../files/blob.js";
+import type { Context } from "../operation.js";
+import type { RepositoryQuery } from "../shared/graphql.js";
+
+export interface Entry {
+  mode: number;
+  oid: string;
+  object?: { byteSize?: number; text?: string | null } | null;
+}
+
+export type RawEntries = Record<`entry${number}`, Entry | null | undefined>;
+
+export const EXECUTABLE = 0o100755;
+export const DIRECTORY = 0o040000;
+export const SYMLINK = 0o120000;
+export const SUBMODULE = 0o160000;
+
+/** Asks a commit for what is at each path: `files` with their text, `others` without. */
+export function entriesQuery(files: readonly string[], others: readonly string[]): RepositoryQuery {
+  const paths = [...files, ...others];
+  const blob = " object{...on Blob{byteSize text}}";
+  return {
+    fields: paths
+      .map(
+        (_, index) => `entry${index}:file(path:$path${index}){mode oid${index < files.length ? blob : ""}}`,
+      )
+      .join(" "),
+    variables: Object.fromEntries(paths.map((path, index) => [`path${index}`, ["String!", path]])),
+    tolerate: ({ type, path }) => type === "NOT_FOUND" && /^entry\d+$/.test(String(path?.at(-1))),
+  };
+}
+
+/** @param paths In the order of the query. */
+export function entriesOf(
+  raw: RawEntries | undefined,
+  paths: readonly string[],
+): Map<string, Entry | undefined> {
+  return new Map(paths.map((path, index) => [path, raw?.[`entry${index}`] ?? undefined]));
+}
+
+export function kindOf({ mode }: Entry): string {
+  if (mode === DIRECTORY) return "a directory";
+  return mode === SYMLINK ? "a symlink" : mode === SUBMODULE ? "a submodule" : "a file";
+}
+
+/** GraphQL cuts long text and recodes other encodings without a word, so its text counts only if it has the blob's SHA. */
+export async function verifiedText({ oid, object }: Entry): Promise<string | undefined> {
+  const text = object?.text;
+  return typeof text === "string" && (await blobSha(toBytes(text))) === oid ? text : undefined;
+}
+
+/** A file's exact text, or why it cannot be changed as text. */
+export async function editableText(
+  context: Context,
+  entry: Entry,
+): Promise<{ text: string } | { refusal: string }> {
+  const { maxFileBytes } = context.limits;
+  if ((entry.object?.byteSize ?? 0) > maxFileBytes) {
+    return { refusal: `is over the limit of ${maxFileBytes} bytes (limits.maxFileBytes)` };
+  }
+  let text = await verifiedText(entry);
+  let isUtf8 = true;
+  if (text === undefined) {
+    const bytes = await readBlob(context, entry.oid);
+    text = toText(bytes);
+    isUtf8 = isExact(text, bytes);
+  }
+  if (text.includes("\0")) return { refusal: "is binary or UTF-16, so it cannot be changed as text" };
+  if (!isUtf8) return { refusal: "is not UTF-8, so changing it as text would corrupt it" };
+  return lfsSize(text) === undefined
+    ? { text }
+    : { refusal: "is stored in Git LFS, so it cannot be changed as text" };
+}
