@@ -27,6 +27,14 @@ const runNode = (view: View, run: Run): Node => ({
   workflow: { id: run.workflow.nodeId, databaseId: run.workflow.id, name: run.workflow.name },
 });
 
+const suiteNode = (view: View, suite: Pick<Check, "run" | "app">, progress: Run | Check): Node => ({
+  databaseId: suiteId(view, suite),
+  status: upper(progress.status),
+  conclusion: upper(progress.conclusion),
+  app: { slug: suite.app, name: appName(suite.app) },
+  workflowRun: suite.run && runNode(view, suite.run),
+});
+
 export function checkNode(view: View, repo: Repo, check: Check): Node {
   requireChecks(view);
   const { run } = check;
@@ -46,13 +54,7 @@ export function checkNode(view: View, repo: Repo, check: Check): Node {
     startedAt: check.startedAt,
     completedAt: completedAt(check),
     isRequired: isRequired(repo, check.name),
-    checkSuite: () => ({
-      databaseId: suiteId(view, check),
-      status: upper((run ?? check).status),
-      conclusion: upper((run ?? check).conclusion),
-      app: { slug: check.app, name: appName(check.app) },
-      workflowRun: run && runNode(view, run),
-    }),
+    checkSuite: () => suiteNode(view, check, run ?? check),
     steps: connection([...check.steps.entries()], ([index, step]) => ({
       ...step,
       number: index + 1,
@@ -91,6 +93,17 @@ export function statusNode(view: View, repo: Repo, sha: string): Node | null {
   const statuses = latestStatuses(repo, sha);
   if (!statuses.length) return null;
   return { state: upper(combine(statuses)), contexts: statuses.map((each) => contextNode(view, repo, each)) };
+}
+
+/** One suite for each workflow run, with or without jobs, and one for each other app that reported. */
+export function suiteNodes(view: View, repo: Repo, sha: string) {
+  const runs = repo.runs.filter((run) => run.sha === sha).map((run) => ({ run, app: "github-actions" }));
+  const others = latestChecks(repo, sha).filter(({ run }) => !run);
+  const suites = [...runs, ...new Map(others.map((check) => [check.app, check])).values()];
+  return connection(suites, (suite) => {
+    requireChecks(view);
+    return suiteNode(view, suite, suite.run ?? (suite as Check));
+  });
 }
 
 function countByState(states: (string | null)[]) {

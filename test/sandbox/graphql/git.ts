@@ -10,7 +10,7 @@ import { splitHead } from "../rest/pulls.js";
 import { webUrl } from "../shapes/accounts.js";
 import { gitNodeId } from "../shapes/git.js";
 import type { Repo } from "../state/repo.js";
-import { rollupNode, statusNode } from "./checks.js";
+import { rollupNode, statusNode, suiteNodes } from "./checks.js";
 import { actorNode } from "./issues.js";
 import { itemNode } from "./pulls.js";
 import { filterItems, repoNode } from "./repository.js";
@@ -108,6 +108,7 @@ function commitFields(view: View, repo: Repo, commit: Commit): Node {
       (pull) => itemNode(view, pull),
     ),
     statusCheckRollup: () => rollupNode(view, repo, sha),
+    checkSuites: suiteNodes(view, repo, sha),
     status: () => statusNode(view, repo, sha),
   };
 }
