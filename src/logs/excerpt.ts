@@ -1,0 +1,52 @@
+import type { Download } from "../core/api.js";
+import { hasCode } from "../core/errors.js";
+import { readBatches, START } from "./batches.js";
+import type { NumberedLine } from "./clean.js";
+import { selectLines } from "./select.js";
+import { StepScanner, type Window } from "./steps.js";
+
+export interface Excerpt {
+  lines: NumberedLine[];
+  totalLines: number;
+  /** Lines of the failed steps that read as errors and are not among `lines`. */
+  omittedErrors: number;
+  incomplete?: string;
+}
+
+/**
+ * Finds the lines that say why a job failed, in one pass and in bounded memory.
+ * @param windows When the failed steps ran, which tells them from steps whose failure was tolerated.
+ * @param budget About how many tokens the lines may take.
+ */
+export async function excerptOf(
+  download: Download,
+  windows: readonly Window[],
+  budget: number,
+): Promise<Excerpt> {
+  const scanner = new StepScanner(windows);
+  let totalLines = 0;
+  let incomplete: string | undefined;
+  try {
+    for await (const { line, lines } of readBatches(download, START)) {
+      for (let index = 0; index < lines.length; index++) scanner.add(line + index, lines[index] ?? "");
+      totalLines = line + lines.length - 1;
+    }
+  } catch (error) {
+    if (!hasCode(error, "too_large")) throw error;
+    incomplete = `The log is over limits.maxResponseBytes, so only its first ${totalLines} lines were read.`;
+  }
+
+  const steps = scanner.finish();
+  let left = budget;
+  const selections = steps.map((step, index) => {
+    const selection = selectLines(step, left / Math.min(2, steps.length - index));
+    left -= selection.spent;
+    return selection;
+  });
+  return {
+    lines: selections.flatMap(({ lines }) => lines),
+    totalLines,
+    omittedErrors: selections.reduce((sum, { omitted }) => sum + omitted, 0),
+    ...(incomplete && { incomplete }),
+  };
+}

@@ -1,0 +1,161 @@
+import { detach } from "./clean.js";
+import type { Entry } from "./entry.js";
+import { FRAME, isPass, QUOTED_SOURCE, Rank, RETRY } from "./signals.js";
+
+/** One error as a tool printed it: the lines that signal it, and those around them. */
+export interface Report {
+  /** The line that opened it. */
+  head: Entry;
+  /** The highest rank among its lines. */
+  rank: number;
+  before: Entry[];
+  /** From `head` on. */
+  entries: Entry[];
+  /** How many reports of the step read the same, numbers aside. */
+  alike: { count: number };
+}
+
+/** What is kept of one step's output, whatever its length. */
+export interface Digest {
+  reports: Report[];
+  tail: Entry[];
+  shapes: Map<string, number>;
+  /** Lines ranked as errors or higher, kept or not. */
+  errorLines: number;
+}
+
+const TAIL_LINES = 30;
+const LINES_BEFORE = 3;
+const MAX_REPORT_LINES = 80;
+/** Of each rank, the first and the last reports are kept: causes come first, and what ended the step last. */
+const KEPT_FIRST = 25;
+const KEPT_LAST = 10;
+const KEPT_ALIKE = 5;
+const MAX_COUNTED = 5000;
+const ROUTINE_COUNT = 12;
+
+export function isRoutine({ shapes }: Pick<Digest, "shapes">, { shape }: Entry): boolean {
+  return (shapes.get(shape) ?? 0) >= ROUTINE_COUNT;
+}
+
+/** A text without what differs between repeats. The digits of a code such as `E0308` stay. */
+export function likeness(text: string): string {
+  return text.replace(/0x[\da-f]+|\b[\da-f]{7,}\b|(?<![A-Z\d])\d+/g, "0");
+}
+
+function kept(entry: Entry): Entry {
+  const text = detach(entry.text);
+  return { ...entry, text, body: text.slice(text.length - entry.body.length) };
+}
+
+/** Gathers the reports of one step as its lines go by. */
+export class ReportCollector {
+  private readonly shapes = new Map<string, number>();
+  private readonly counts = new Map<string, { count: number }>();
+  private readonly byRank = new Map<number, Report[]>();
+  private recent: Entry[] = [];
+  /** The last line that was not indented, such as the file's name above a linter's findings. */
+  private heading: Entry | undefined;
+  private open: Report | undefined;
+  /** Lines since the open report's last signal that nothing ties to it. */
+  private strays = 0;
+  private errorLines = 0;
+
+  /** @param isJoined The line is a later one of a single message. */
+  add(entry: Entry, isJoined: boolean): void {
+    if (entry.body === "") return;
+    const seen = this.shapes.get(entry.shape);
+    if (seen !== undefined || this.shapes.size < MAX_COUNTED) this.shapes.set(entry.shape, (seen ?? 0) + 1);
+
+    if (this.open && !this.extend(this.open, entry, isJoined)) this.close();
+    if (!this.open && entry.signal) this.start(entry, entry.signal.rank);
+    if ((entry.signal?.rank ?? 0) >= Rank.error) this.errorLines++;
+    if (entry.indent === 0 && !entry.signal) this.heading = entry;
+    if (this.recent.push(entry) > TAIL_LINES * 2) this.recent = this.recent.slice(-TAIL_LINES);
+  }
+
+  finish(): Digest {
+    this.close();
+    return {
+      reports: [...this.byRank.values()].flat().sort((left, right) => left.head.line - right.head.line),
+      tail: this.recent.slice(-TAIL_LINES).map(kept),
+      shapes: this.shapes,
+      errorLines: this.errorLines,
+    };
+  }
+
+  private start(head: Entry, rank: number): void {
+    const before = this.recent
+      .slice(-LINES_BEFORE)
+      .filter(({ line }) => head.line - line <= LINES_BEFORE + 2);
+    const { heading } = this;
+    const isListed = head.indent > 0 || head.body.startsWith("##[");
+    if (heading && isListed && /^\S*[/.]\S+$/.test(heading.body) && !before.includes(heading)) {
+      before.unshift(heading);
+    }
+    this.open = { head, rank, before, entries: [head], alike: { count: 1 } };
+    this.strays = 0;
+  }
+
+  /** Adds the line to the report if it belongs there. */
+  private extend(report: Report, entry: Entry, isJoined: boolean): boolean {
+    const { head, entries } = report;
+    const { signal, body } = entry;
+    const isInside = entry.indent > head.indent || isJoined;
+    if (!isJoined && (isPass(body) || body.startsWith("##["))) return false;
+    if (signal?.rank === Rank.warning && RETRY.test(body) && report.rank < Rank.diagnosis) {
+      report.rank = Rank.warning;
+    }
+
+    if (signal && signal.rank !== Rank.hint) {
+      if (!isJoined && !this.continues(report, entry, isInside)) return false;
+      if (signal.rank !== Rank.summary) report.rank = Math.max(report.rank, signal.rank);
+      this.strays = 0;
+    } else if (signal?.role === "detail") {
+      // What was expected under a numbered title is a failed test.
+      if (head.signal?.role === "title" && report.rank === Rank.hint) report.rank = Rank.diagnosis;
+      this.strays = 0;
+    } else if (signal && (signal.role === "title" || report.rank <= Rank.summary) && !isInside) {
+      return false;
+    } else if (!isInside && !FRAME.test(body) && !QUOTED_SOURCE.test(body) && !/^[-+>@] ?/.test(body)) {
+      const allowed = report.rank < Rank.error ? 1 : head.signal?.role === "title" ? 8 : 4;
+      if (++this.strays > allowed) return false;
+    }
+
+    // A traceback ends with its message, so an overlong report loses its middle.
+    if (entries.push(entry) > MAX_REPORT_LINES) entries.splice(MAX_REPORT_LINES / 2, 1);
+    return true;
+  }
+
+  /** Whether a line that could open a report of its own goes on with this one. */
+  private continues({ head, rank, entries }: Report, { signal, shape }: Entry, isInside: boolean): boolean {
+    if (!signal || !head.signal) return false;
+    if (signal.role === "title" || signal.rank <= Rank.summary)
+      return isInside && signal.rank <= Rank.summary;
+    if (head.signal.role === "title") return rank > Rank.warning;
+    if (rank < Rank.error) return false;
+    if (signal.role === "detail" || isInside) return true;
+    if (head.body.startsWith("Traceback"))
+      return entries.every((entry) => entry === head || entry.indent > head.indent);
+    // Some tools mark every line of one message as an error.
+    return signal.rank === Rank.error && shape === head.shape && /^(?:npm |\[ERROR\] )/.test(head.body);
+  }
+
+  private close(): void {
+    const report = this.open;
+    if (!report) return;
+    this.open = undefined;
+    const signals = report.entries.filter(({ signal }) => signal).slice(0, 4);
+    const key = likeness(signals.map(({ body }) => body.slice(0, 160)).join("\n"));
+    const known = this.counts.get(key);
+    if (known) report.alike = known;
+    if (known && ++known.count > KEPT_ALIKE && report.rank !== Rank.summary) return;
+    if (!known && this.counts.size < MAX_COUNTED) this.counts.set(detach(key), report.alike);
+
+    const entries = report.entries.map(kept);
+    const ofRank = this.byRank.get(report.rank) ?? [];
+    this.byRank.set(report.rank, ofRank);
+    ofRank.push({ ...report, head: entries[0] ?? report.head, entries, before: report.before.map(kept) });
+    if (ofRank.length > KEPT_FIRST + KEPT_LAST) ofRank.splice(KEPT_FIRST, 1);
+  }
+}

@@ -1,0 +1,140 @@
+/** How strongly a line suggests that it names the cause. */
+export const Rank = {
+  none: 0,
+  warning: 1,
+  /** Words of trouble, and what a program logs as it runs, which passing tests do too. */
+  hint: 2,
+  /** Says that something failed, but not why. */
+  summary: 3,
+  /** An error that a program may have survived. */
+  error: 4,
+  /** A tool's own finding: a failed test, a compiler's error, a crash. */
+  diagnosis: 5,
+} as const;
+
+export interface Signal {
+  rank: number;
+  /** `title` starts a report, and `detail` belongs to the one before it. */
+  role: "title" | "message" | "detail";
+}
+
+const anyOf = (flags: string, ...patterns: RegExp[]): RegExp =>
+  new RegExp(patterns.map(({ source }) => source).join("|"), flags);
+
+/** Most lines hold none of these, and are not looked at further. */
+export const TROUBLE = anyOf(
+  "i",
+  /err(?:or|no|\b|_)|fail|fatal|panic|exception|traceback|assert|warn|expect|abort|kill|crash|fault\b|sig[a-z]{3}/,
+  /not\b|n't|unable|denied|refused|invalid|missing|undefined|unknown|unresolved|\bno |time[d ]*out|exceed|out of/,
+  /conflict|violat|mismatch|forbidden|unauthori|would |died|dumped|overflow|deadlock|race\b|exit|vulnerab|caused/,
+  /[✕✖✗✘×❌●⨯]|\*\*\*|^\s*(?:E |\d+\) |___|diff )|:\d+(?::\d+)?: | line \d+[.:]|: \(\d+\) /,
+);
+
+/** What build tools, containers and monorepo runners put before each line of the program that they run. */
+const PREFIX =
+  /^(?:#\d+ \d+\.\d+ |\d+\.\d{3} |[a-z][\w.-]* +\| |[@\w/-]+:[a-z][\w:-]*: |[\w.-]+\/[\w./@-]+ [a-z:-]+: |\[\d\] |│ )/;
+
+export function withoutPrefix(text: string): string {
+  return text.replace(PREFIX, "");
+}
+
+const PASSED = anyOf(
+  "",
+  /^(?:[✓✔√✅○↓﹣] ?|ok\b|PASS(?:ED)?\b|Passed |--- (?:PASS|SKIP)|=== (?:RUN|CONT|PAUSE)|\[ *(?:OK|RUN|PASSED) *\]|# Subtest)/,
+  /(?:\.\.\.? ?(?:ok|skipped|ignored|expected failure)| (?:PASSED|SKIPPED|XFAIL)|\.\.\. +Passed)\b/,
+);
+
+/** Whether a test passed here, whatever its name says. */
+export function isPass(body: string): boolean {
+  return PASSED.test(body);
+}
+
+/** A numbered line of source that a tool quotes. */
+export const QUOTED_SOURCE = /^(?:>+ *)?(?:\d+ *){0,2}[|│]/;
+export const FRAME =
+  /^(?:at \S|File ".*", line \d|from \S+:\d|#\d+ +0x|\d+: +(?:0x|\S+::)|❯ .*:\d+:\d+$|# \S+:\d+:in |\S+\.go:\d+ \+0x|\.\.\. \d+ more)/;
+export const RETRY = /\bretry(?:ing)?\b|\b(?:try|trying) again in\b|\(ignored\)/i;
+
+const ECHO = /^(?:\++ |\$ |\[command\]|##\[(?:debug|group|command|notice)\])/;
+const NOTHING_WRONG =
+  /\b(?:0|no) (?:errors?|fail\w*|warnings?|vulnerabilities)\b|\b(?:errors?|fail\w*|warnings?)(?:: *|=| )0\b/gi;
+const LOG_RECORD = /^\W{0,2}(?:\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d|[IWE]\d{4} |(?:time|level|ts|msg)\W)/;
+
+const CRASH = anyOf(
+  "",
+  /\b(?:Segmentation fault|core dumped|SIG(?:SEGV|ABRT|KILL|BUS|ILL)|[Oo]ut of memory|OOMKilled|No space left on device)\b/,
+  /(?:^|\d +)(?:Killed|Aborted|Bus error|Illegal instruction)(?:$|:| {2})|signal: killed|\w+Sanitizer: |DATA RACE/,
+);
+
+const SUMMARY = anyOf(
+  "i",
+  /^##\[error\](?:process completed with exit|the (?:operation|run) was cancel|the process .* failed with exit)/,
+  /(?:^|[:,;|=(] *|\b(?:found|with|generated) |^[✖×] )\d+ (?:\w+ )?(?:fail(?:ed|ing|ures?)|errors?|problems?)\b(?! *(?:TS|[A-Z]+\d))/,
+  /\b(?:fail(?:ed|ures?)?|errors?)(?:: +|=)\d+(?:$|[,;)])|^[#ℹ] fail \d|\b(?:tests?|files) +\d+ failed/,
+  /^(?:\[\w+\] |\*\* |result: |failure: )?(?:\w+ )?fail(?:ed|ure)?[.!]?(?:$| in \d| with an| \*\*)|^fail\t|^test result: failed/,
+  /^\S*make\S*: \*\*\* \[|^ninja: build stopped|elifecycle|\b(?:command|script|process|recipe)\b.{0,80}\b(?:failed with|exited with|exit (?:code|status))/,
+  /^error: (?:could not compile|aborting due|test failed|\d+ targets? failed)|^exit status \d|^collect2: /,
+);
+
+const FAILED_TEST = anyOf(
+  "",
+  /^(?:--- FAIL|FAIL(?:ED)?\b|\(fail\)|not ok\b|\[ *FAIL(?:ED)? *\]|[✕✖✗✘×❌⨯] |● (?!Console)|_{3,} .+ _{3,}$|#\s+Failed test)/,
+  /^(?:ERROR: \w+ \(|Failed \S+.* \[[\d<]|\d+\) (?:Failure|Error):)|(?: FAILED| \.\.\. (?:FAIL|ERROR)|\[FAIL\]|<<< (?:FAILURE|ERROR)!|\*\*\*(?:Failed|Timeout))(?:$| +[[(\d-])/,
+);
+
+const FINDING = anyOf(
+  "",
+  /[\d)\]]:? (?:- )?(?:fatal )?error\b(?: ?\[?[A-Z]*\d+\]?)?:|^\d+:\d+ +error |^(?:fatal )?error(?:\[[\w-]+\]| [A-Z]+\d+)?: |^e: /,
+  /^(?:\[ERROR\] |ERROR:? )\S+:\[?\d+|^\S+\.\w+:\d+:\d+:? (?!note|warning|info|help)\S|^CMake Error|^\* What went wrong/,
+  /^panic: |\bpanicked at |undefined reference to|undefined symbol|^Exception in thread|^Unhandled exception|: \*\*\* [^[]/,
+);
+
+const ASSERTION =
+  /^E {2,}\S|\bAssertion\w*(?:Error|Exception)\b|^[Aa]ssertion\b.*failed|^Failure\/Error:|:\d+: Failure$/;
+const COMPARISON =
+  /^(?:[#+-] +)?(?:expected|received|actual|got|want|left|right|but was|caused by)\b[^:]{0,20}:/i;
+
+const ERROR = anyOf(
+  "",
+  /^(?:Uncaught |Caused by: )?(?:[\w$]+(?:\.|::))*\w*(?:Error|Exception)(?: \[\w+\])?(?::|$)|^Traceback \(|\(\w+Error\)$/,
+  /^\W{0,3}(?:ERROR|FATAL|CRITICAL|[Ff]atal|[Ee]rror|ERR_\w+)(?:[\]:!]| [^a-z]| in | at | during | while )|^(?:npm (?:ERR!|error)|E:|error) /,
+  /^[\w./-]+: (?:line \d+: |error|ERROR|fatal|cannot |\(\d+\) )|command not found|: (?:No such file or directory|Permission denied|not found)$/,
+  / at \S+ line \d+[.,]|^CONFLICT \(|\bis not recognized as\b/,
+);
+
+const WARNING = /^\W{0,3}(?:npm )?warn(?:ing)?\b|[\d)]:? +warning\b|\b[A-Z]\w+Warning: |^CMake Warning/i;
+
+const HINT = anyOf(
+  "i",
+  /(?<![\w/.-])(?:errors?|fail(?:ed|s|ure)|fatal|cannot|can't|could ?n[o']t|unable to|denied|refused|invalid|missing)(?![\w/-]|\.\w)/,
+  /\b(?:not (?:found|met|allowed|formatted|match)|does ?n[o']t|timed out|exceed(?:s|ed)|mismatch|unexpected|forbidden|unauthorized)\b/,
+  /\b(?:out of (?:date|sync)|no such|would (?:reformat|be)|violations?|undefined|unresolved|vulnerabilit\w+)\b|^\S+\.\w+:\d+: |^diff /,
+);
+
+const signal = (rank: number, role: Signal["role"] = "message"): Signal => ({ rank, role });
+
+/** Judges a line that holds {@link TROUBLE}, given without its prefix and indentation. */
+export function signalOf(line: string): Signal | undefined {
+  if (line.startsWith("##[warning]")) return signal(Rank.warning, "title");
+  if (line.startsWith("##[error]"))
+    return signal(SUMMARY.test(line) ? Rank.summary : Rank.diagnosis, "title");
+  if (ECHO.test(line) || QUOTED_SOURCE.test(line) || FRAME.test(line) || isPass(line)) return undefined;
+  const body = line.replace(NOTHING_WRONG, "");
+  if (LOG_RECORD.test(body)) {
+    if (/\b(?:FATAL|CRITICAL|PANIC)\b/.test(body)) return signal(Rank.error);
+    return HINT.test(body) && !/\b(?:info|debug|warn\w*)\b/i.test(body) ? signal(Rank.hint) : undefined;
+  }
+  if (COMPARISON.test(body)) return signal(Rank.hint, "detail");
+  if (WARNING.test(body) && !CRASH.test(body)) return signal(Rank.warning, "title");
+  if (ASSERTION.test(body) && !FAILED_TEST.test(body)) return signal(Rank.diagnosis, "detail");
+  if (CRASH.test(body)) return signal(Rank.diagnosis);
+  if (SUMMARY.test(body) && !/^\S+:\d/.test(body) && !/^FAILED \S+ - /.test(body))
+    return signal(Rank.summary);
+  if (FAILED_TEST.test(body)) return signal(Rank.diagnosis, "title");
+  if (RETRY.test(body) && !FINDING.test(body)) return signal(Rank.warning);
+  if (FINDING.test(body)) return signal(Rank.diagnosis);
+  if (ERROR.test(body)) return signal(Rank.error);
+  // Several test runners number their failures, and say no more in that line.
+  if (/^\d+\) \S/.test(body)) return signal(Rank.hint, "title");
+  return HINT.test(body) ? signal(Rank.hint) : undefined;
+}

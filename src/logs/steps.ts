@@ -1,0 +1,107 @@
+import { cleanLine, detach, isStamped, timeOf } from "./clean.js";
+import { shorten, toEntry } from "./entry.js";
+import { type Digest, ReportCollector } from "./reports.js";
+import { Rank } from "./signals.js";
+
+/** When a failed step ran, in epoch milliseconds. */
+export interface Window {
+  start: number;
+  end: number;
+}
+
+/** The output of one step. */
+export interface StepOutput extends Digest {
+  /** The runner's line that names the command. */
+  title?: { line: number; text: string };
+  /** The runner reported an error in it. */
+  hasFailed: boolean;
+  isInWindow: boolean;
+  isCleanUp: boolean;
+}
+
+const RUN = "##[group]Run ";
+const CLEAN_UP = /^(?:Post job cleanup\.|Cleaning up orphan processes)$/;
+const SETTINGS = /^(?:with:|env:|shell: |##\[endgroup\])/;
+const SCRIPT_COLOUR = "\x1b[36;1m";
+const MOST_STEPS_KEPT = 3;
+/** The API gives a step's times in whole seconds. */
+const SECOND = 1000;
+
+function weightOf({ hasFailed, isInWindow, isCleanUp, reports, tail }: StepOutput): number {
+  const hasErrors = reports.some(({ rank }) => rank >= Rank.summary);
+  const signs = [hasFailed, isInWindow, !isCleanUp, !hasFailed && hasErrors, tail.length > 0];
+  return signs.reduce((weight, sign) => weight * 2 + Number(sign), 0);
+}
+
+/** Splits a log into steps as it goes by, and keeps those that most likely failed the job. */
+export class StepScanner {
+  private suspects: StepOutput[] = [];
+  private weight = -1;
+  private collector = new ReportCollector();
+  private step: Omit<StepOutput, keyof Digest> = { hasFailed: false, isInWindow: false, isCleanUp: false };
+  /** A line that starts a step, unless a program printed it to name a group of its own. */
+  private pendingTitle: StepOutput["title"];
+  private isInHeader = false;
+  private isInMessage = false;
+  private lastRaw = "";
+  private readonly windows: readonly Window[];
+
+  constructor(windows: readonly Window[]) {
+    this.windows = windows;
+  }
+
+  add(line: number, raw: string): void {
+    const text = cleanLine(raw);
+    const title = this.pendingTitle;
+    this.pendingTitle = undefined;
+    if (title && (raw.includes(SCRIPT_COLOUR) || SETTINGS.test(text) || title.text === RUN + text)) {
+      this.startStep({ line: title.line, text: detach(shorten(title.text.slice("##[group]".length), 120)) });
+      this.isInHeader = true;
+    }
+
+    if (text.startsWith("##[")) {
+      const isError = text.startsWith("##[error]");
+      // The header echoes the script and its settings, which ran nothing.
+      this.isInHeader = false;
+      this.isInMessage = isStamped(raw) && (isError || text.startsWith("##[warning]"));
+      if (text.startsWith(RUN)) this.pendingTitle = { line, text };
+      if (!isError && !text.startsWith("##[warning]")) return;
+      this.step.hasFailed ||= isError;
+      this.step.isInWindow ||= isError && this.isInWindow(raw);
+    } else if (this.isInHeader) {
+      return;
+    } else if (text.length < 30 && CLEAN_UP.test(text)) {
+      this.startStep(undefined, true);
+      return;
+    } else if (this.isInMessage && isStamped(raw)) {
+      this.isInMessage = false;
+    }
+    this.lastRaw = raw;
+    this.collector.add(toEntry(line, text), this.isInMessage && !text.startsWith("##["));
+  }
+
+  finish(): StepOutput[] {
+    this.startStep(undefined);
+    return this.suspects;
+  }
+
+  private isInWindow(raw: string): boolean {
+    const time = timeOf(raw);
+    return this.windows.some(({ start, end }) => time >= start && time < end + SECOND);
+  }
+
+  private startStep(title: StepOutput["title"], isCleanUp = false): void {
+    if (!this.step.hasFailed) this.step.isInWindow = this.isInWindow(this.lastRaw);
+    const output = { ...this.step, ...this.collector.finish() };
+    const weight = weightOf(output);
+    if (weight > this.weight || (weight === this.weight && !output.hasFailed)) this.suspects = [output];
+    else if (weight === this.weight) this.suspects.push(output);
+    // The first to fail is often the reason for the others.
+    if (this.suspects.length > MOST_STEPS_KEPT) this.suspects.splice(1, 1);
+    this.weight = Math.max(weight, this.weight);
+
+    this.collector = new ReportCollector();
+    this.step = { title, hasFailed: false, isInWindow: false, isCleanUp };
+    this.lastRaw = "";
+  }
+}

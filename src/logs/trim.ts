@@ -1,0 +1,77 @@
+import type { Entry } from "./entry.js";
+import { type Digest, isRoutine, type Report } from "./reports.js";
+import { FRAME, isPass, QUOTED_SOURCE, Rank } from "./signals.js";
+
+const LIBRARY =
+  /node_modules|node:|<anonymous>\)$|(?:site|dist)-packages|\/lib\/(?:python|ruby)|<frozen |\/rustc\/|\/gems\/|\/src\/(?:runtime|testing)\/|^at (?:java|jdk|sun|org\.(?:junit|apache\.maven|gradle)|System)[./]|\b(?:core|std)::|^\.\.\./;
+const OWN_FRAMES = 4;
+const MARKED_SOURCE = /^>+ *\d/;
+
+/** Rules, carets and brackets say nothing without the layout around them. */
+export function hasWords({ body }: Entry): boolean {
+  return /[\p{L}\p{N}]/u.test(body.replace(QUOTED_SOURCE, ""));
+}
+
+/** Whether a line near an error could be part of it. */
+export function isTelling(digest: Digest, entry: Entry): boolean {
+  return hasWords(entry) && !isPass(entry.body) && !isRoutine(digest, entry);
+}
+
+/** Leaves out the frames of libraries and the middle of a deep stack, with the source that Python quotes for them. */
+function withoutFrames(entries: readonly Entry[]): Entry[] {
+  const own = entries.filter(({ body }) => FRAME.test(body) && !LIBRARY.test(body));
+  const wanted = new Set([...own.slice(0, OWN_FRAMES / 2), ...own.slice(-OWN_FRAMES / 2)]);
+  let dropped: Entry | undefined;
+  return entries.filter((entry) => {
+    if (FRAME.test(entry.body)) dropped = wanted.has(entry) ? undefined : entry;
+    else if (!dropped?.body.startsWith("File") || entry.indent <= dropped.indent) dropped = undefined;
+    return dropped === undefined;
+  });
+}
+
+/** Where a tool marks the line at fault among those it quotes, that one is enough. */
+function withoutQuotedNeighbours(entries: readonly Entry[]): Entry[] {
+  const isMarked = (entry: Entry, index: number): boolean =>
+    MARKED_SOURCE.test(entry.body) || /^[|│] *\^+$/.test(entries[index + 1]?.body ?? "");
+  if (!entries.some(isMarked)) return [...entries];
+  return entries.filter((entry, index) => !/^\d+ *[|│]/.test(entry.body) || isMarked(entry, index));
+}
+
+/** The lines that say what a report is about: its first and its last strong signals. */
+export function gistOf({ head, entries, before }: Report): Entry[] {
+  const strong = entries.filter((entry) => entry !== head && (entry.signal?.rank ?? 0) >= Rank.error);
+  const file =
+    /^(?:##\[error\] *)?\d+:\d+ /.test(head.body) && before.findLast(({ body }) => /^\S+$/.test(body));
+  const rest = strong.length > 2 ? [strong[0], strong.at(-1)] : strong;
+  return [file, head, ...rest].filter((entry): entry is Entry => Boolean(entry));
+}
+
+/** The most telling lines of a report, best first: the nearer to a signal, the better. */
+export function linesOf(digest: Digest, report: Report): Entry[] {
+  const { head } = report;
+  const startsItself = head.signal?.role === "title" && !head.body.startsWith("##[");
+  const lastRoutine = report.before.findLastIndex((entry) => hasWords(entry) && !isTelling(digest, entry));
+  const before = report.before.filter((entry, index) => {
+    // A test's own messages can come just above its verdict.
+    if (entry.signal || startsItself) return entry.signal?.rank === Rank.hint && entry.indent > head.indent;
+    return index > lastRoutine && !FRAME.test(entry.body);
+  });
+
+  const after: Entry[] = [];
+  for (const entry of withoutFrames(withoutQuotedNeighbours(report.entries))) {
+    const isTied =
+      entry.signal || entry.indent > head.indent || FRAME.test(entry.body) || entry.shape === head.shape;
+    if (isTied || /^[-+>|\d]/.test(entry.body) || isTelling(digest, entry)) after.push(entry);
+  }
+
+  const lines = [...before, ...after].filter(hasWords);
+  const signals = lines.flatMap((entry, index) => (entry.signal || entry === head ? [index] : []));
+  const distanceOf = (entry: Entry, index: number): number =>
+    FRAME.test(entry.body) || /^(?:>|[-+] )/.test(entry.body)
+      ? 2
+      : Math.min(...signals.map((at) => (index >= at ? index - at : (at - index) * 2.5)));
+  const nearest = lines
+    .map((entry, index) => ({ entry, distance: distanceOf(entry, index) }))
+    .sort((left, right) => left.distance - right.distance);
+  return [...new Set([...gistOf(report), ...nearest.map(({ entry }) => entry)])];
+}
