@@ -1,10 +1,12 @@
 import type { Check } from "./check-types.js";
-import { type RawCheckRun, type RawRun, type RawStatus, type RawStep, resultOf } from "./raw.js";
+import { type RawCheckRun, type RawJob, type RawRun, type RawStatus, type RawStep, resultOf } from "./raw.js";
 import { stateOf } from "./verdict.js";
 
 /** A check, with what it takes to look into it. Without `job`, one that has a `run` stands for that whole run. */
 export interface Finding extends Check {
   run?: number;
+  /** The check run's id. */
+  check?: number;
   attempt?: number;
   steps?: RawStep[];
   /** What a check says of itself at length. */
@@ -23,15 +25,26 @@ export function progressOf(result: string): Pick<Check, "state" | "result"> {
 export function fromCheckRun(raw: Omit<RawCheckRun, "head_sha">): Finding {
   // Actions' token also makes check runs that are no jobs and have no log. Only a job's address names a run.
   const isActions = raw.app?.slug === "github-actions";
-  const run = isActions ? /\/actions\/runs\/(\d+)\/jobs?\//.exec(raw.html_url ?? "")?.[1] : undefined;
+  const address = new RegExp(`/actions/runs/(\\d+)/jobs?/${raw.id}\\b`);
+  const run = isActions ? address.exec(`${raw.html_url} ${raw.details_url}`)?.[1] : undefined;
   return {
     name: raw.name,
     ...progressOf(resultOf(raw)),
     summary: raw.output?.title || null,
     url: (!isActions && raw.details_url) || raw.html_url,
     ...(run && { job: raw.id, run: Number(run) }),
+    check: raw.id,
     report: raw.output?.summary || raw.output?.text || undefined,
   };
+}
+
+export function fromJob(raw: RawJob): Finding {
+  const { id: job, name, html_url: url, run_id: run, run_attempt: attempt, steps = [] } = raw;
+  return { name, ...progressOf(resultOf(raw)), summary: null, url, job, run, attempt, steps };
+}
+
+export function toCheck({ name, state, result, summary, url, job }: Finding): Check {
+  return { name, state, result, summary, url, ...(job && { job }) };
 }
 
 export function fromStatus(raw: RawStatus): Finding {
@@ -63,8 +76,9 @@ export function reconcile(findings: readonly Finding[], runs: readonly RunOutlin
   for (const { run, state } of findings) byRun.set(run, (byRun.get(run) ?? new Set()).add(state));
   const unexplained = runs.map(fromRun).filter(({ run, state }) => {
     const states = byRun.get(run);
-    // Between two stages of a workflow every job so far has passed, and the next has no check run yet.
-    return !states || (state === "pending" && !states.has("pending") && !states.has("failing"));
+    if (!states) return true;
+    // Between two stages every job so far has passed. A later stage may also fail to start.
+    return (state === "pending" || state === "failing") && !states.has("pending") && !states.has("failing");
   });
   const all = [...findings, ...unexplained];
 

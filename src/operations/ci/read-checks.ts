@@ -1,10 +1,10 @@
 import type { Reader, ReadOptions } from "../../core/api.js";
-import { hasCode } from "../../core/errors.js";
+import { GitHubError, hasCode, quoted } from "../../core/errors.js";
 import { DEFAULT_LIMITS, type Limits } from "../../core/limits.js";
-import { isFullSha, type Repo } from "../../core/names.js";
+import { isFullSha, type Repo, shortBranch } from "../../core/names.js";
 import { type Route, route, segments } from "../../core/route.js";
 import type { Check, ChecksVerdict } from "./check-types.js";
-import { type Finding, fromCheckRun, fromStatus, reconcile } from "./findings.js";
+import { type Finding, fromCheckRun, fromStatus, reconcile, toCheck } from "./findings.js";
 import type { RawCheckRun, RawRun, RawStatus } from "./raw.js";
 import { verdictOf } from "./verdict.js";
 
@@ -38,6 +38,16 @@ function unlessForbidden(error: unknown): undefined {
   if (!hasCode(error, "forbidden") || !/not accessible/i.test(error.message)) throw error;
 }
 
+/** All that a token for Actions alone can tell of a branch. */
+async function shaOfNewestRun({ api, repo }: Source, ref: string): Promise<string | undefined> {
+  const list = await api
+    .get<{ workflow_runs: RawRun[] }>(route`/repos/${repo}/actions/runs`, {
+      query: { branch: shortBranch(ref), per_page: 1 },
+    })
+    .catch(unlessForbidden);
+  return list?.workflow_runs[0]?.head_sha;
+}
+
 /** Reads a commit's check runs, statuses and workflow runs, as far as the token may. */
 export async function surveyChecks(source: Source, ref: string): Promise<Survey> {
   const { repo } = source;
@@ -59,10 +69,15 @@ export async function surveyChecks(source: Source, ref: string): Promise<Survey>
       route`/repos/${repo}/commits/${segments(ref)}/status`,
     ).catch(unlessForbidden),
     given ? runsOf(given) : undefined,
-  ]);
+  ]).catch((error) => {
+    // For a ref that is not there, one endpoint answers 404 and the other 422.
+    if (!hasCode(error, "not_found", "unprocessable")) throw error;
+    const message = `${repo.fullName} has no branch, tag or commit ${quoted(ref)} that the token can see.`;
+    throw new GitHubError("not_found", message, { status: error.status });
+  });
   const checkRuns = checks?.bodies.flatMap((body) => body.check_runs) ?? [];
   const shas = [...(statuses?.bodies.map((body) => body.sha) ?? []), ...checkRuns.map((raw) => raw.head_sha)];
-  const sha = given ?? shas[0];
+  const sha = given ?? shas[0] ?? (statuses ? undefined : await shaOfNewestRun(source, ref));
   // The branch moved between two answers, which are then of different commits.
   if (!given && sha && isFullSha(sha) && shas.some((other) => other !== sha))
     return surveyChecks(source, sha);
@@ -72,6 +87,7 @@ export async function surveyChecks(source: Source, ref: string): Promise<Survey>
     !checks &&
       `The token cannot read check runs${runs ? "; workflow runs stand in for those of Actions" : ""}.`,
     !statuses && "The token cannot read commit statuses.",
+    !given && shas.length === 0 && sha && "The commit is that of the branch's newest run.",
     [checks, statuses, runs].some((list) => list?.isCut) &&
       "There are more checks than the page limit allows.",
   ].filter(Boolean);
@@ -102,8 +118,5 @@ export async function readChecks(
 ): Promise<{ sha: string | null; verdict: ChecksVerdict; checks: Check[]; incomplete?: string }> {
   const survey = await surveyChecks(source, ref);
   const { findings, ...rest } = survey;
-  const checks = findings.map(({ name, state, result, summary, url, job }) => {
-    return { name, state, result, summary, url, ...(job && { job }) };
-  });
-  return { ...rest, verdict: verdictOn(survey), checks };
+  return { ...rest, verdict: verdictOn(survey), checks: findings.map(toCheck) };
 }

@@ -1,0 +1,52 @@
+import { z } from "zod";
+import { needs } from "../../permissions/needs.js";
+import { inline, literal, row } from "../../render/markdown.js";
+import { notice } from "../../render/sections.js";
+import { defineRead } from "../operation.js";
+import { continued } from "../shared/fields.js";
+import { facts } from "../shared/format.js";
+import { type Table, table } from "../shared/list.js";
+import { readPull } from "../shared/pull.js";
+import type { Check } from "./check-types.js";
+import { exactlyOne, onCommit } from "./fields.js";
+import { readChecks } from "./read-checks.js";
+import { countStates, STATES, verdictLine } from "./tally.js";
+import type { CommitChecks } from "./types.js";
+
+const CHECKS: Table<Check> = {
+  columns: ["check", "result", "details"],
+  cells: ({ name, state, result, summary, url, job }) => [
+    inline(name),
+    result,
+    facts(
+      job !== undefined && `job ${job}`,
+      summary && inline(summary),
+      job === undefined && (state === "failing" || state === "pending") && url && literal(url),
+    ),
+  ],
+};
+
+export const checks = defineRead({
+  description: "One verdict over the checks and statuses of a pr or ref.",
+  details:
+    "A run that a later one replaced does not count. Checks that the token cannot read give `unknown`, never `passing`.",
+  input: z.strictObject({ ...onCommit, ...continued }),
+  presets: ["ci"],
+  access: [["gh.read pr", "workflow.read path+ref"]],
+  tokenScopes: "Checks: read, Commit statuses: read, Actions: read",
+  check: exactlyOne("pr", "ref"),
+  permissions: ({ pr }, { repo }) => [pr === undefined ? needs.runs(repo) : needs.pr("read", repo, pr)],
+  async read({ pr, ref = "" }, context): Promise<CommitChecks> {
+    const commit = pr === undefined ? ref : (await readPull(context, pr)).head.sha;
+    const { checks: all, ...found } = await readChecks(context, commit);
+    const sorted = STATES.flatMap((state) => all.filter((check) => check.state === state));
+    const version = sorted.map(({ name, job }) => job ?? name).join();
+    const { items, ...page } = await context.take<Check>({
+      reserve: 120 + (found.incomplete?.length ?? 0),
+      view: (check) => [row(CHECKS.cells(check))],
+      chunks: () => [{ items: sorted, total: sorted.length, version }],
+    });
+    return { ...found, counts: countStates(all), checks: items, ...page };
+  },
+  render: (found) => [verdictLine(found), table(CHECKS, found.checks), notice(found.incomplete)],
+});

@@ -1,0 +1,169 @@
+import { z } from "zod";
+import { GitHubError, hasCode, quoted } from "../../core/errors.js";
+import { isRefName, WORKFLOWS_FOLDER, workflowFile } from "../../core/names.js";
+import { route, segments } from "../../core/route.js";
+import { needs } from "../../permissions/needs.js";
+import { literal } from "../../render/markdown.js";
+import { type Context, defineWrite, type SendContext } from "../operation.js";
+import { documented, inRepo, optional } from "../shared/fields.js";
+import { type Search, sendOrFind } from "../shared/lost-answer.js";
+import { workflow } from "./fields.js";
+import type { RawRun } from "./raw.js";
+import type { DispatchedRun } from "./types.js";
+
+const MAX_INPUTS = 25;
+const MAX_INPUT_CHARS = 65_535;
+
+interface Payload {
+  file: string;
+  /** In full, since a short name can also be read as another ref. */
+  ref: string;
+  /** The workflow file's blob, so that an approval lapses when the workflow is edited. */
+  blob: string | null;
+  inputs?: Record<string, string>;
+}
+
+interface RawDispatch {
+  workflow_run_id: number;
+  html_url: string;
+}
+
+function shortRef(ref: string): string {
+  return ref.replace(/^refs\/(?:heads|tags)\//, "");
+}
+
+function isBranchOrTag(ref: string): boolean {
+  return isRefName(shortRef(ref)) && !/^refs\/|^HEAD$|^[0-9a-f]{40}$/i.test(shortRef(ref));
+}
+
+/** Finds the branch, or else the tag, that holds the file. Nothing of the file is shown to anyone. */
+async function locate(
+  { api, repo }: Context,
+  file: string,
+  given: string,
+): Promise<Pick<Payload, "ref" | "blob">> {
+  const path = route`/repos/${repo}/contents/${segments(WORKFLOWS_FOLDER + file)}`;
+  for (const ref of given === shortRef(given) ? [`refs/heads/${given}`, `refs/tags/${given}`] : [given]) {
+    try {
+      const { sha } = await api.get<{ sha?: string }>(path, { query: { ref } });
+      if (sha) return { ref, blob: sha };
+    } catch (error) {
+      // A token may start workflows without reading contents. GitHub then makes this check itself.
+      if (hasCode(error, "forbidden")) return { ref, blob: null };
+      if (!hasCode(error, "not_found")) throw error;
+    }
+  }
+  throw new GitHubError(
+    "not_found",
+    `No branch or tag ${quoted(shortRef(given))} of ${repo.fullName} has the workflow file ${quoted(file)}. Check both names.`,
+  );
+}
+
+async function findRun(
+  { api, repo }: SendContext,
+  { file, ref }: Payload,
+  search: Search,
+): Promise<RawDispatch | undefined> {
+  const { workflow_runs: runs } = await api.get<{ workflow_runs: RawRun[] }>(
+    route`/repos/${repo}/actions/workflows/${file}/runs`,
+    { query: { event: "workflow_dispatch", branch: shortRef(ref) } },
+  );
+  const run = await search.pick(runs, (raw) => ({
+    url: raw.html_url,
+    author: raw.actor?.login,
+    createdAt: raw.created_at,
+  }));
+  return run && { workflow_run_id: run.id, html_url: run.html_url };
+}
+
+export const dispatch = defineWrite({
+  description: "Start a workflow on a branch or tag.",
+  details:
+    "The file must exist at `ref`. A name that is both a branch and a tag means the branch; `refs/tags/…` means the tag.",
+  input: z.strictObject({
+    ...inRepo,
+    workflow: documented(workflow, "The workflow's file, such as `ci.yml`.", "file name"),
+    ref: documented(
+      z.string().refine(isBranchOrTag, "must be a branch or a tag"),
+      "The branch or tag to run on.",
+    ),
+    inputs: optional(
+      z
+        .record(z.string().min(1).max(256), z.union([z.string(), z.number(), z.boolean()]))
+        .refine(
+          (inputs) => Object.keys(inputs).length <= MAX_INPUTS,
+          `can have at most ${MAX_INPUTS} entries`,
+        )
+        .refine(
+          (inputs) => JSON.stringify(inputs).length <= MAX_INPUT_CHARS,
+          `is over ${MAX_INPUT_CHARS} characters`,
+        ),
+      `The workflow's inputs: up to ${MAX_INPUTS} (10 on older Enterprise Servers), and 65,535 characters in all.`,
+    ),
+  }),
+  presets: ["ci"],
+  access: ["workflow.dispatch path+ref"],
+  tokenScopes: "Actions: write, Contents: read",
+  permissions: ({ workflow, ref }, { repo }) => [
+    needs.dispatch(repo, workflowFile(workflow) ?? workflow, shortRef(ref)),
+  ],
+
+  async plan(input, context) {
+    const { api, repo } = context;
+    const file = workflowFile(input.workflow) ?? input.workflow;
+    const [{ ref, blob }, { default_branch: defaultBranch }] = await Promise.all([
+      locate(context, file, input.ref),
+      api.get<{ default_branch: string }>(route`/repos/${repo}`),
+    ]);
+    const entries = Object.entries(input.inputs ?? {}).map(([name, value]) => [name, String(value)]);
+    const inputs = entries.length > 0 ? Object.fromEntries(entries) : undefined;
+    const payload: Payload = { file, ref, blob, inputs };
+    return {
+      summary: `Run ${file} on ${ref.startsWith("refs/tags/") ? "tag" : "branch"} ${shortRef(ref)} of ${repo.fullName}`,
+      preview: [
+        { label: "Inputs", text: inputs && JSON.stringify(inputs, undefined, 2), language: "json" },
+        {
+          note: blob
+            ? undefined
+            : "The token cannot read files, so only GitHub can tell whether the workflow exists.",
+        },
+      ],
+      warnings: ref === `refs/heads/${defaultBranch}` ? ["This runs a workflow on the default branch."] : [],
+      newText: entries.flat() as string[],
+      payload,
+    };
+  },
+
+  async send(payload, context): Promise<DispatchedRun> {
+    const { api, repo } = context;
+    const { file, ref, inputs } = payload;
+    // Enterprise Server up to 3.20 refuses the whole request over this field.
+    const details = api.host.kind !== "enterprise-server" && { return_run_details: true };
+    let looks = 0;
+    const raw = await sendOrFind(
+      context,
+      () =>
+        api.write<RawDispatch | undefined>(
+          "POST",
+          route`/repos/${repo}/actions/workflows/${file}/dispatches`,
+          {
+            ref,
+            inputs,
+            ...details,
+          },
+        ),
+      async (search) => {
+        const found = await findRun(context, payload, search);
+        // A run can take many seconds to be listed, so its absence never makes a second dispatch safe.
+        if (!found && ++looks > 1) throw new GitHubError("outcome_unknown", "The run is not listed yet.");
+        return found;
+      },
+    );
+    const url = raw?.html_url ?? api.host.webUrl + route`/${repo}/actions/workflows/${file}`;
+    return { workflow: file, ref: shortRef(ref), run: raw?.workflow_run_id ?? null, url };
+  },
+
+  render: ({ workflow, ref, run, url }) => [
+    `Started ${literal(workflow)} on ${literal(ref)}${run ? ` as run ${run}` : "; list its runs for the id"}: ${url}`,
+  ],
+});

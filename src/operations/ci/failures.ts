@@ -1,0 +1,127 @@
+import { z } from "zod";
+import type { Chunk } from "../../core/sequence.js";
+import { needs } from "../../permissions/needs.js";
+import { inline, literal } from "../../render/markdown.js";
+import { notice, type View } from "../../render/sections.js";
+import { defineRead } from "../operation.js";
+import { continued, optional, positive } from "../shared/fields.js";
+import { facts, listed } from "../shared/format.js";
+import type { Check } from "./check-types.js";
+import { explainFailure } from "./explain-failure.js";
+import { exactlyOne, onCommit } from "./fields.js";
+import { sortFailures, surveyTarget } from "./find-failures.js";
+import { toCheck } from "./findings.js";
+import { EXCERPT_TOKENS, excerptHead, logSection } from "./job-log.js";
+import { verdictOn } from "./read-checks.js";
+import { attemptNote } from "./runs.js";
+import { countStates, verdictLine } from "./tally.js";
+import type { CheckFailure, CiFailures } from "./types.js";
+
+/** Also the most logs that one call downloads. */
+const PAGE_FAILURES = 5;
+const MOST_NAMED = 10;
+const MAX_REPORT_CHARS = 1500;
+const MAX_ANNOTATION_CHARS = 400;
+/** What differs between two jobs of a matrix that fail alike: durations, versions, addresses and process ids. */
+const INCIDENTAL =
+  /\b\d+(?:\.\d+)* ?m?s\b|(?<=[a-z/-])\d+(?:\.\d+)+|\b0x[\da-f]+|\(\d{4,}\)|\d{4}-\d\d-\d\dT[\d_:.]+/g;
+
+function causeOf({ log, steps }: CheckFailure): string | undefined {
+  return log && JSON.stringify([steps, log.lines.map(({ text }) => text.replace(INCIDENTAL, ""))]);
+}
+
+function markRepeats(failures: CheckFailure[]): CheckFailure[] {
+  const causes = failures.map(causeOf);
+  return failures.map((failure, index) => {
+    const first = causes.indexOf(causes[index]);
+    return failure.log && first < index ? { ...failure, sameAs: failures[first]?.job } : failure;
+  });
+}
+
+function cut(text: string, maxChars: number): string {
+  return text.length > maxChars ? `${text.slice(0, maxChars)}… (cut; the rest is at the link)` : text;
+}
+
+function failureView(failure: CheckFailure): View {
+  const { name, result, job, run, attempt, steps, summary, url, log, sameAs, report, annotations } = failure;
+  const about = facts(
+    result,
+    job !== undefined && `job ${job}`,
+    run !== undefined && sameAs === undefined && `run ${run}`,
+    attemptNote(attempt),
+    sameAs === undefined ? listed("step", steps) : `same errors as job ${sameAs}`,
+  );
+  const notes = annotations?.map(({ path, line, message }) => {
+    // Actions files what concerns the whole job under this folder.
+    return `${path === ".github" ? "" : `${path}:${line} `}${cut(message, MAX_ANNOTATION_CHARS)}`;
+  });
+  return [
+    `## ${inline(name)}: ${about}`,
+    facts(summary && `summary: ${inline(summary)}`, (!log || notes) && url && literal(url)),
+    report && { body: cut(report, MAX_REPORT_CHARS), kind: "prose" },
+    notes && { head: "Annotations:", body: notes.join("\n"), kind: "snippet" },
+    log && sameAs === undefined && logSection(excerptHead(log), log.lines),
+    notice(facts(failure.incomplete, log?.incomplete)),
+  ];
+}
+
+function named(label: string, checks: readonly Check[]): string | undefined {
+  const names = checks.slice(0, MOST_NAMED).map(({ name, job }) => (job ? `${name} [job ${job}]` : name));
+  return listed(
+    label,
+    checks.length > names.length ? [...names, `and ${checks.length - names.length} more`] : names,
+  );
+}
+
+export const failures = defineRead({
+  description: "Why CI failed for a pr, ref or run: failed jobs, steps and the log lines that say why.",
+  details: `Each log is searched whole, and its lines are numbered for \`ci.log\`. A page holds up to ${PAGE_FAILURES} failures. Checks outside Actions give their summary and link.`,
+  input: z.strictObject({ ...onCommit, run: optional(positive, "A workflow run's id."), ...continued }),
+  presets: ["ci"],
+  access: ["workflow.read path+ref"],
+  tokenScopes: "Actions: read, Checks: read, Commit statuses: read",
+  check: exactlyOne("pr", "ref", "run"),
+  permissions: (_, { repo }) => [needs.runs(repo)],
+  async read(target, context): Promise<CiFailures> {
+    const survey = await surveyTarget(context, target);
+    const { failed, cancelled } = sortFailures(survey.findings);
+    const budget = failed.filter(({ job }) => job).length > 2 ? EXCERPT_TOKENS * 0.6 : EXCERPT_TOKENS;
+    const version = failed.map(({ job, name }) => job ?? name).join();
+    const origins = new Map<CheckFailure | undefined, number>();
+
+    async function* chunks(from: string | undefined): AsyncGenerator<Chunk<CheckFailure>> {
+      for (let start = Number(from ?? 0); start === 0 || start < failed.length; start += PAGE_FAILURES) {
+        const end = start + PAGE_FAILURES;
+        const reading = failed.slice(start, end).map((finding) => explainFailure(context, finding, budget));
+        const items = markRepeats(await Promise.all(reading));
+        for (const [index, item] of items.entries()) origins.set(item, start + index);
+        yield { items, version, total: failed.length, next: end < failed.length ? String(end) : undefined };
+      }
+    }
+
+    const { items, ...page } = await context.take({
+      limit: PAGE_FAILURES,
+      reserve: 200,
+      view: failureView,
+      chunks,
+    });
+    return {
+      sha: survey.sha,
+      verdict: verdictOn(survey),
+      counts: countStates(survey.findings),
+      failures: items,
+      remaining: failed.slice((origins.get(items.at(-1)) ?? failed.length) + 1).map(toCheck),
+      cancelled: cancelled.map(toCheck),
+      ...page,
+      ...(survey.incomplete && { incomplete: survey.incomplete }),
+    };
+  },
+  render: (found, _, page) => [
+    verdictLine(found),
+    found.verdict === "pending" && "Nothing has failed so far.",
+    ...found.failures.flatMap(failureView),
+    !page.continued && named("Cancelled beside a failure", found.cancelled),
+    named("Also failed, on later pages", found.remaining),
+    notice(found.incomplete),
+  ],
+});

@@ -1,0 +1,26 @@
+import { z } from "zod";
+import { workflowFile } from "../../core/names.js";
+import { documented, inRepo, itemNumber, optional, positive, ref } from "../shared/fields.js";
+
+export const onRun = { ...inRepo, run: documented(positive, "The workflow run's id.") };
+
+export const onCommit = {
+  ...inRepo,
+  pr: optional(itemNumber, "A pull request, for its head commit."),
+  ref: optional(ref, "A branch, a tag or a commit SHA."),
+};
+
+export const workflow = z
+  .string()
+  .refine(
+    (name) => workflowFile(name) !== undefined,
+    "must be a workflow's file, such as ci.yml, not its name or id",
+  );
+
+/** A `check` that exactly one of these fields is given. */
+export function exactlyOne(...names: string[]): (input: Record<string, unknown>) => string[] {
+  return (input) =>
+    names.filter((name) => input[name] !== undefined).length === 1
+      ? []
+      : [`${names.join(", ")}: give exactly one of these`];
+}

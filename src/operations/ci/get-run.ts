@@ -1,0 +1,40 @@
+import { z } from "zod";
+import { needs } from "../../permissions/needs.js";
+import { row } from "../../render/markdown.js";
+import { defineRead } from "../operation.js";
+import { continued } from "../shared/fields.js";
+import { restChunks, table } from "../shared/list.js";
+import { onRun } from "./fields.js";
+import type { RawJob } from "./raw.js";
+import { JOBS, jobsRoute, readRun, runHeading, toJob, toRun } from "./runs.js";
+import type { WorkflowJob, WorkflowRunDetails } from "./types.js";
+
+export const getRun = defineRead({
+  description: "A workflow run and its jobs.",
+  input: z.strictObject({ ...onRun, ...continued }),
+  presets: ["ci"],
+  access: ["workflow.read path+ref"],
+  tokenScopes: "Actions: read",
+  permissions: (_, { repo }) => [needs.runs(repo)],
+  async read({ run }, context): Promise<WorkflowRunDetails> {
+    const [raw, { items, ...page }] = await Promise.all([
+      readRun(context, run),
+      context.take<WorkflowJob>({
+        reserve: 300,
+        view: (job) => [row(JOBS.cells(job))],
+        chunks: (from, size) =>
+          restChunks(
+            context.api,
+            jobsRoute(context, run),
+            { from, size },
+            (body: { jobs: RawJob[]; total_count: number }) => ({
+              items: body.jobs.map(toJob),
+              total: body.total_count,
+            }),
+          ),
+      }),
+    ]);
+    return { ...toRun(raw), jobs: items, ...page };
+  },
+  render: (run, _, page) => [!page.continued && runHeading(run), table(JOBS, run.jobs) ?? "No jobs."],
+});

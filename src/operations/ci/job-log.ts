@@ -1,0 +1,47 @@
+import type { Download } from "../../core/api.js";
+import { route } from "../../core/route.js";
+import type { Section } from "../../render/sections.js";
+import { type RawStep, resultOf } from "./raw.js";
+import type { Source } from "./read-checks.js";
+import type { LogExcerpt, LogLine } from "./types.js";
+import { stateOf } from "./verdict.js";
+
+/** About the most tokens that one job's excerpt takes. */
+export const EXCERPT_TOKENS = 1100;
+
+export function downloadLog({ api, repo }: Source, job: number, offset = 0): Promise<Download> {
+  return api.download(route`/repos/${repo}/actions/jobs/${job}/logs`, { offset });
+}
+
+export function failedSteps(steps: readonly RawStep[] = []): RawStep[] {
+  return steps.filter((step) => stateOf(resultOf(step)) === "failing");
+}
+
+export async function readExcerpt(
+  source: Source,
+  job: number,
+  steps: readonly RawStep[] | undefined,
+  budget: number,
+): Promise<LogExcerpt> {
+  const windows = failedSteps(steps).map((step) => ({
+    start: Date.parse(step.started_at ?? ""),
+    end: Date.parse(step.completed_at ?? ""),
+  }));
+  const { excerptOf } = await import("../../logs/excerpt.js");
+  return excerptOf(await downloadLog(source, job), windows, budget);
+}
+
+export function logSection(head: string, lines: readonly LogLine[]): Section {
+  return { head, body: lines.map(({ line, text }) => `${line} ${text}`).join("\n"), kind: "code" };
+}
+
+export function excerptHead({
+  totalLines,
+  omittedErrors,
+}: {
+  totalLines: number;
+  omittedErrors?: number;
+}): string {
+  const more = omittedErrors ? ` (error lines left out: ${omittedErrors})` : "";
+  return totalLines === 0 ? "The log is empty." : `From ${totalLines} log lines${more}:`;
+}

@@ -1,0 +1,87 @@
+import { workflowFile } from "../../core/names.js";
+import { type Route, route } from "../../core/route.js";
+import { inline, literal } from "../../render/markdown.js";
+import { facts, shortSha } from "../shared/format.js";
+import type { Table } from "../shared/list.js";
+import { progressOf } from "./findings.js";
+import { type RawJob, type RawRun, resultOf } from "./raw.js";
+import { readPages, type Source } from "./read-checks.js";
+import type { WorkflowJob, WorkflowRun } from "./types.js";
+
+export function readRun({ api, repo }: Source, run: number): Promise<RawRun> {
+  return api.get<RawRun>(route`/repos/${repo}/actions/runs/${run}`);
+}
+
+export function jobsRoute({ repo }: Source, run: number): Route {
+  return route`/repos/${repo}/actions/runs/${run}/jobs`;
+}
+
+export async function readJobs(
+  source: Source,
+  run: number,
+): Promise<{ jobs: RawJob[]; incomplete?: string }> {
+  const { bodies, isCut } = await readPages<{ jobs: RawJob[] }>(source, jobsRoute(source, run));
+  return {
+    jobs: bodies.flatMap((body) => body.jobs),
+    ...(isCut && { incomplete: "The run has more jobs than the page limit allows." }),
+  };
+}
+
+export function toRun(raw: RawRun): WorkflowRun {
+  return {
+    id: raw.id,
+    name: raw.name ?? "",
+    workflow: workflowFile(raw.path ?? "") ?? null,
+    title: raw.display_title ?? raw.head_commit?.message.split("\n", 1)[0] ?? "",
+    ...progressOf(resultOf(raw)),
+    event: raw.event,
+    branch: raw.head_branch,
+    sha: raw.head_sha,
+    attempt: raw.run_attempt ?? 1,
+    actor: raw.actor?.login ?? null,
+    createdAt: raw.created_at,
+    url: raw.html_url,
+  };
+}
+
+export function toJob(raw: RawJob): WorkflowJob {
+  return {
+    id: raw.id,
+    name: raw.name,
+    ...progressOf(resultOf(raw)),
+    attempt: raw.run_attempt ?? 1,
+    steps: (raw.steps ?? []).map((step) => ({ name: step.name, ...progressOf(resultOf(step)) })),
+    url: raw.html_url,
+  };
+}
+
+export function attemptNote(attempt: number | undefined): string | false {
+  return attempt !== undefined && attempt > 1 && `attempt ${attempt}`;
+}
+
+export function workflowOf(run: WorkflowRun): string {
+  return run.workflow ? literal(run.workflow) : inline(run.name);
+}
+
+export function runHeading(run: WorkflowRun): string {
+  const place = `${literal(run.branch ?? "")} at ${shortSha(run.sha)}`.trim();
+  const about = facts(
+    workflowOf(run),
+    `${run.event} on ${place}`,
+    attemptNote(run.attempt),
+    inline(run.title),
+  );
+  return `run ${run.id}: ${run.result}\n${about}\n${run.url}`;
+}
+
+export const JOBS: Table<WorkflowJob> = {
+  columns: ["job", "name", "result", "at step"],
+  cells: ({ id, name, state, result, attempt, steps }) => [
+    id,
+    inline(name),
+    facts(result, attemptNote(attempt)),
+    inline(
+      (state !== "passing" && state !== "skipped" && steps.find((step) => step.state === state)?.name) || "",
+    ),
+  ],
+};

@@ -1,0 +1,138 @@
+import type { Page } from "../../core/sequence.js";
+import type { Check, CheckState, ChecksVerdict } from "./check-types.js";
+
+/** A commit's checks, the failing ones first. */
+export interface CommitChecks extends Omit<Page<Check>, "items"> {
+  /** The commit, unless the token can read nothing that names it. */
+  sha: string | null;
+  /** Over all checks, whichever page they are on. */
+  verdict: ChecksVerdict;
+  /** How many checks are in each state. */
+  counts: Record<CheckState, number>;
+  checks: Check[];
+}
+
+/** A line of a job's log, without its timestamp and colour codes. */
+export interface LogLine {
+  /** Its number, from 1. A line of over 64 KiB comes in parts that share one. */
+  line: number;
+  text: string;
+}
+
+/** The lines of a log that say why its job failed. Very long lines are shortened, with `…`. */
+export interface LogExcerpt {
+  lines: LogLine[];
+  totalLines: number;
+  /** Lines of the failed steps that read as errors and were left out, repeats included. */
+  omittedErrors: number;
+  /** Why only a part of the log was read. */
+  incomplete?: string;
+}
+
+/** A message that a check attached to a file, or that Actions attached to a job. */
+export interface CheckAnnotation {
+  path: string;
+  line: number;
+  message: string;
+}
+
+/** A failed job, check or status, or a run that failed without any job. */
+export interface CheckFailure extends Omit<Check, "state"> {
+  /** The workflow run. */
+  run?: number;
+  /** The run's attempt, from 1. */
+  attempt?: number;
+  /** The names of the steps that failed. */
+  steps: string[];
+  log?: LogExcerpt;
+  /** An earlier job on this page whose log gives the same errors. */
+  sameAs?: number;
+  /** What a check outside Actions says of itself, in Markdown. */
+  report?: string;
+  /** Read only where there is no log, or the log cannot say why the job was stopped. */
+  annotations?: CheckAnnotation[];
+  /** Why there is no log, or what else is missing. */
+  incomplete?: string;
+}
+
+/** What failed for a commit or in a run. */
+export interface CiFailures extends Omit<CommitChecks, "checks"> {
+  failures: CheckFailure[];
+  /** The failures that later pages hold. */
+  remaining: Check[];
+  /** Jobs that were cancelled in a run where another failed. Their logs are not read. */
+  cancelled: Check[];
+}
+
+/** A part of a job's log. */
+export interface JobLog extends Omit<LogExcerpt, "omittedErrors"> {
+  /** For the excerpt: as in {@link LogExcerpt}. */
+  omittedErrors?: number;
+  /** With `match`: how many lines of the range match, on all pages. */
+  matches?: number;
+  /** Pass this as `cursor` for the rest. */
+  next?: string;
+}
+
+/** One run of a workflow. */
+export interface WorkflowRun {
+  id: number;
+  /** The workflow's name. */
+  name: string;
+  /** The workflow's file, as `ci.dispatch` and `ci.listRuns` take it. */
+  workflow: string | null;
+  title: string;
+  state: CheckState;
+  /** GitHub's own word for it, such as `startup_failure` or `in_progress`. */
+  result: string;
+  event: string;
+  branch: string | null;
+  sha: string;
+  attempt: number;
+  actor: string | null;
+  createdAt: string;
+  url: string;
+}
+
+/** A step of a job. */
+export interface JobStep {
+  name: string;
+  state: CheckState;
+  result: string;
+}
+
+/** A job of a workflow run. */
+export interface WorkflowJob extends JobStep {
+  /** The id that `ci.log` takes. */
+  id: number;
+  /** The attempt in which it last ran. */
+  attempt: number;
+  steps: JobStep[];
+  url: string | null;
+}
+
+/** A run with the latest attempt of each job. */
+export interface WorkflowRunDetails extends WorkflowRun, Omit<Page<WorkflowJob>, "items"> {
+  jobs: WorkflowJob[];
+}
+
+/** A run as it stood when the watch ended. */
+export interface WatchedRun extends WorkflowRun {
+  /** False if the time ran out first. */
+  finished: boolean;
+  /** The jobs that failed or have yet to end. */
+  jobs: WorkflowJob[];
+  /** Why some jobs may be missing. */
+  incomplete?: string;
+}
+
+/** A workflow that was started. */
+export interface DispatchedRun {
+  workflow: string;
+  /** The branch or tag, without `refs/…/`. */
+  ref: string;
+  /** The new run. Enterprise Server does not say. */
+  run: number | null;
+  /** The run's page, or else the workflow's. */
+  url: string;
+}
