@@ -1,0 +1,30 @@
+import { describe, expect, it } from "vitest";
+import { operations } from "../../src/operations/registry.js";
+import { createSandbox } from "../sandbox/index.js";
+import { perform, seedEveryOperation } from "../support/every-operation.js";
+import { setUp } from "../support/set-up.js";
+
+const { scenarios } = seedEveryOperation(createSandbox(), { scale: 0 });
+
+describe("the scenarios", () => {
+  it("hold a usual one for each operation, and count the effects of each write", () => {
+    const usual = scenarios.filter(({ name, label }) => name === label);
+    expect(usual.map(({ name, effects }) => `${name} ${effects ? "write" : "read"}`).sort()).toEqual(
+      operations.map(({ name, operation }) => `${name} ${operation.kind}`).sort(),
+    );
+  });
+
+  it.each([0, 1])(
+    "all succeed in one repository at scale %d, each with only its own effects",
+    async (scale) => {
+      const { sandbox, connect } = setUp();
+      for (const scenario of seedEveryOperation(sandbox, { scale, name: "acme/usual" }).scenarios) {
+        const counts = () => [...new Set(Object.values(scenario.effects?.() ?? {}))];
+        expect(counts(), scenario.label).toEqual(scenario.effects ? [0] : []);
+        // A token of its own keeps each write from waiting behind the others.
+        await perform(connect({ token: sandbox.addToken() }), scenario);
+        expect(counts(), scenario.label).toEqual(scenario.effects ? [1] : []);
+      }
+    },
+  );
+});
