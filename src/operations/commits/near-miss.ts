@@ -53,6 +53,10 @@ function alignByLikeness(lines: string[], wanted: string[]): number | undefined 
 
 /** Where `old` nearly matched, as the end of a sentence. Both texts have bare line feeds. */
 export function nearMiss(text: string, old: string): string {
+  if (text === "") return "as the file is empty; give content instead";
+  if (old.includes("\n") && text.includes("\r") && !text.includes("\n")) {
+    return "as the file breaks its lines with a lone CR; write each break as \\r";
+  }
   const lines = text.split("\n");
   const wanted = old.split("\n");
   const start = alignByLines(lines, wanted) ?? alignByLikeness(lines, wanted);

@@ -87,6 +87,13 @@ describe("edits", () => {
     expect((await failure(changed(CODE, [[old, "x"]]))).message).toMatch(hint);
   });
 
+  it.each([
+    ["", "the file is empty"],
+    ["a\rb\r", "lone CR"],
+  ])("names the cause when nothing in %j can match", async (before, cause) => {
+    expect((await failure(changed(before, [["a\nb", "x"]]))).message).toContain(cause);
+  });
+
   it("counts matches that overlap, and refuses edits that do", async () => {
     expect((await failure(changed("aaa\n", [["aa", "b"]]))).message).toContain("2 times, at line 1");
     expect(
