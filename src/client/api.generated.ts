@@ -2,6 +2,7 @@
 import type { Page } from "../core/sequence.js";
 import type { AccountStatus } from "../operations/account/types.js";
 import type { Branch, CreatedBranch, DeletedBranch } from "../operations/branches/types.js";
+import type { CiFailures, CommitChecks, DispatchedRun, JobLog, WatchedRun, WorkflowRun, WorkflowRunDetails } from "../operations/ci/types.js";
 import type { CommitDetails, CommitSummary, Comparison, CreatedCommit } from "../operations/commits/types.js";
 import type { Blame, FileContents, FileTree } from "../operations/files/types.js";
 import type { CreatedIssue, Issue, IssueSummary, Label } from "../operations/issues/types.js";
@@ -18,6 +19,7 @@ import type { CallOptions, Plan } from "./types.js";
 export type * from "../operations/account/types.js";
 export type * from "../operations/branches/types.js";
 export type * from "../operations/ci/check-types.js";
+export type * from "../operations/ci/types.js";
 export type * from "../operations/commits/types.js";
 export type * from "../operations/files/types.js";
 export type * from "../operations/issues/types.js";
@@ -71,6 +73,8 @@ export interface PlanModules {
   readonly branches: BranchesPlans;
   /** Dry runs on releases. */
   readonly releases: ReleasesPlans;
+  /** Dry runs on ci. */
+  readonly ci: CiPlans;
 }
 
 /** `github.issues` */
@@ -192,7 +196,22 @@ export interface SearchModule {
 }
 
 /** `github.ci` */
-export type CiModule = Record<string, never>;
+export interface CiModule {
+  /** One verdict over the checks and statuses of a pr or ref. A run that a later one replaced does not count. Checks that the token cannot read give `unknown`, never `passing`. */
+  checks(input?: CiChecksInput, options?: CallOptions): Promise<CommitChecks>;
+  /** Start a workflow on a branch or tag. The file must exist at `ref`. A name that is both a branch and a tag means the branch; `refs/tags/…` means the tag. */
+  dispatch(input: CiDispatchInput, options?: CallOptions): Promise<DispatchedRun>;
+  /** Why CI failed for a pr, ref or run: failed jobs, steps and the log lines that say why. Each log is searched whole, and its lines are numbered for `ci.log`. A page holds up to 5 failures. Checks outside Actions give their summary and link. */
+  failures(input?: CiFailuresInput, options?: CallOptions): Promise<CiFailures>;
+  /** A workflow run and its jobs. */
+  getRun(input: CiGetRunInput, options?: CallOptions): Promise<WorkflowRunDetails>;
+  /** List workflow runs, newest first. */
+  listRuns(input?: CiListRunsInput, options?: CallOptions): Promise<Page<WorkflowRun>>;
+  /** A job's log: the failure excerpt, or the lines in a range or that match. Lines come without timestamps and colour codes. A later page downloads only its own part of the log. */
+  log(input: CiLogInput, options?: CallOptions): Promise<JobLog>;
+  /** Wait for a workflow run to end. Polls at growing intervals, which costs quota only when the run has changed. If the time runs out, the result has `finished: false`. */
+  watchRun(input: CiWatchRunInput, options?: CallOptions): Promise<WatchedRun>;
+}
 
 /** `github.account` */
 export interface AccountModule {
@@ -254,6 +273,12 @@ export interface ReleasesPlans {
   create(input: ReleasesCreateInput, options?: CallOptions): Promise<Plan>;
   /** Edit a release, or publish a draft with stage. Publishing a draft creates its tag if need be, pinned to the commit in the preview. */
   update(input: ReleasesUpdateInput, options?: CallOptions): Promise<Plan>;
+}
+
+/** `github.plan.ci` */
+export interface CiPlans {
+  /** Start a workflow on a branch or tag. The file must exist at `ref`. A name that is both a branch and a tag means the branch; `refs/tags/…` means the tag. */
+  dispatch(input: CiDispatchInput, options?: CallOptions): Promise<Plan>;
 }
 
 /** The input of `issues.comment`. */
@@ -880,6 +905,96 @@ export interface SearchReposInput {
   limit?: number;
   /** The `next` of an earlier call with the same input. */
   cursor?: string;
+}
+
+/** The input of `ci.checks`. */
+export interface CiChecksInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** A pull request, for its head commit. */
+  pr?: number;
+  /** A branch, a tag or a commit SHA. */
+  ref?: string;
+  /** The `next` of an earlier call with the same input. */
+  cursor?: string;
+}
+
+/** The input of `ci.dispatch`. */
+export interface CiDispatchInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** The workflow's file, such as `ci.yml`. */
+  workflow: string;
+  /** The branch or tag to run on. */
+  ref: string;
+  /** The workflow's inputs: up to 25 (10 on older Enterprise Servers), and 65,535 characters in all. */
+  inputs?: Record<string, string | number | boolean>;
+}
+
+/** The input of `ci.failures`. */
+export interface CiFailuresInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** A pull request, for its head commit. */
+  pr?: number;
+  /** A branch, a tag or a commit SHA. */
+  ref?: string;
+  /** A workflow run's id. */
+  run?: number;
+  /** The `next` of an earlier call with the same input. */
+  cursor?: string;
+}
+
+/** The input of `ci.getRun`. */
+export interface CiGetRunInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** The workflow run's id. */
+  run: number;
+  /** The `next` of an earlier call with the same input. */
+  cursor?: string;
+}
+
+/** The input of `ci.listRuns`. */
+export interface CiListRunsInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** Only runs of this workflow file, such as `ci.yml`. */
+  workflow?: string;
+  /** Only runs on this branch. */
+  branch?: string;
+  /** Only runs with this status or conclusion. */
+  status?: "queued" | "in_progress" | "waiting" | "completed" | "success" | "failure" | "cancelled";
+  /** The most items to return, up to 1,000. Default 30. */
+  limit?: number;
+  /** The `next` of an earlier call with the same input. */
+  cursor?: string;
+}
+
+/** The input of `ci.log`. */
+export interface CiLogInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** The job's id. */
+  job: number;
+  /** Only the lines that match. A line matches if it holds the pattern as plain text, or if the pattern, read as an RE2 regular expression, finds something in it. Case is ignored unless the pattern has a capital letter. */
+  match?: string;
+  /** The first line, from 1. */
+  startLine?: number;
+  /** The last line. */
+  endLine?: number;
+  /** The `next` of an earlier call with the same input. */
+  cursor?: string;
+}
+
+/** The input of `ci.watchRun`. */
+export interface CiWatchRunInput {
+  /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
+  repo?: string;
+  /** The workflow run's id. */
+  run: number;
+  /** How long to wait, up to an hour. Default 50,000. */
+  timeoutMs?: number;
 }
 
 /** The input of `account.status`. */
