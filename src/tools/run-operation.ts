@@ -4,10 +4,17 @@ import type { CallOptions, Plan } from "../client/types.js";
 import { validate } from "../client/validate.js";
 import { planWrite, runWrite } from "../client/write.js";
 import type { Entry } from "../operations/registry.js";
-import { printPage } from "../render/clip.js";
+import { type Paging, printPage } from "../render/clip.js";
 import { type Displayed, display, print, type View } from "../render/sections.js";
 import type { Answer } from "./define-tool.js";
 import type { Repaired } from "./repair.js";
+
+export type Printer = (
+  sections: Displayed[],
+  budget: number,
+  paging: Paging,
+  data: unknown,
+) => Promise<string>;
 
 /** One operation, as a tool calls it. */
 export interface OperationCall extends Repaired {
@@ -17,6 +24,8 @@ export interface OperationCall extends Repaired {
   dryRun?: boolean;
   /** Applies the operation's `requiredOfModels`. */
   modelRules?: boolean;
+  /** Prints a page of a read, for a tool that continues by something other than a cursor. */
+  printer?: Printer;
 }
 
 /** The token goes before the text is cut, since a cut could split it past recognition. */
@@ -47,10 +56,9 @@ export function runOperation(
       const moved = answered.repo !== input.repo && `[note] This has moved to ${answered.repo}.`;
       const sections = displayFor(client, [moved, ...operation.render(data, answered, { continued })]);
       const { next } = data as { next?: string };
-      return {
-        output: await printPage(sections, tool.budget, { start: position.text, next, cursorAt }),
-        data,
-      };
+      const paging = { start: position.text, next, cursorAt };
+      const { printer = printPage as Printer } = tool;
+      return { output: await printer(sections, tool.budget, paging, data), data };
     }
     const write = { call, operation, input, forModel: true };
     if (tool.dryRun) {
