@@ -7,7 +7,7 @@ import { notice } from "../../render/sections.js";
 import { explainRevision } from "../files/revision.js";
 import { defineRead } from "../operation.js";
 import { continued, documented, inRepo, optional } from "../shared/fields.js";
-import { fileDiffSection, onPaths, type RawFile, selectDiffs } from "../shared/file-diffs.js";
+import { fileDiffSection, onPaths, type RawFile, selectDiffs, withLockFiles } from "../shared/file-diffs.js";
 import { facts, plural, shortSha } from "../shared/format.js";
 import { table } from "../shared/list.js";
 import { commitTable, type RawCommit, toCommit } from "./commit.js";
@@ -64,6 +64,7 @@ export const compare = defineRead({
     head: documented(ownRef, "The newer one."),
     only: optional(z.enum(["commits", "files"]), "Leaves out the other part."),
     ...onPaths,
+    ...withLockFiles,
     ...continued,
   }),
   presets: ["release"],
@@ -71,7 +72,7 @@ export const compare = defineRead({
   tokenScopes: "Contents: read",
   permissions: (_input, { repo }) => [needs.contents(repo)],
 
-  async read({ base, head, only, paths }, { api, repo }): Promise<Comparison> {
+  async read({ base, head, only, paths, lockFiles }, { api, repo }): Promise<Comparison> {
     const raw = await api
       .get<RawComparison>(route`/repos/${repo}/compare/${base}...${head}`)
       .catch((error: unknown) => {
@@ -86,7 +87,7 @@ export const compare = defineRead({
       behindBy: raw.behind_by,
       mergeBase: raw.merge_base_commit.sha,
       commits: only === "files" ? [] : raw.commits.map(toCommit),
-      files: only === "commits" ? [] : selectDiffs(raw.files ?? [], paths),
+      files: only === "commits" ? [] : selectDiffs(raw.files ?? [], paths, lockFiles),
       url: raw.html_url,
       ...(incomplete && { incomplete }),
     };

@@ -3,7 +3,7 @@ import { needs } from "../../permissions/needs.js";
 import { notice } from "../../render/sections.js";
 import { defineRead } from "../operation.js";
 import { continued, onPull } from "../shared/fields.js";
-import { fileDiffSection, onPaths, selectDiffs } from "../shared/file-diffs.js";
+import { fileDiffSection, onPaths, selectDiffs, withLockFiles } from "../shared/file-diffs.js";
 import { plural, shortSha } from "../shared/format.js";
 import type { RawPull } from "../shared/pull.js";
 import { filesCapNotice, pullFilePages } from "../shared/pull-files.js";
@@ -14,12 +14,12 @@ export const diff = defineRead({
   description:
     "A pull request's diff. Lines read `41+added`, `40-removed` (old file's number), `42 context`.",
   details: "Well-known lock files show as stats only, unless `paths` names them.",
-  input: z.strictObject({ ...onPull, ...onPaths, ...continued }),
+  input: z.strictObject({ ...onPull, ...onPaths, ...withLockFiles, ...continued }),
   presets: ["review"],
   access: ["gh.read pr"],
   tokenScopes: "Pull requests: read",
   permissions: ({ number }, { repo }) => [needs.pr("read", repo, number)],
-  async read({ number, paths }, context): Promise<PullDiff> {
+  async read({ number, paths, lockFiles }, context): Promise<PullDiff> {
     let pull!: RawPull;
     const { items, ...page } = await context.take<FileDiff>({
       reserve: 120,
@@ -28,7 +28,7 @@ export const diff = defineRead({
         for await (const found of pullFilePages(context, number, from)) {
           pull = found.pull;
           yield {
-            items: selectDiffs(found.files, paths),
+            items: selectDiffs(found.files, paths, lockFiles),
             next: found.next,
             // The base can change the diff too, which shows in the totals.
             version: [

@@ -3,7 +3,7 @@ import { numberPatch } from "../../diff/numbered.js";
 import { literal } from "../../render/markdown.js";
 import type { Section } from "../../render/sections.js";
 import type { ChangedFile, FileDiff, FileStatus } from "../types.js";
-import { optional, path } from "./fields.js";
+import { clientOnly, optional, path } from "./fields.js";
 
 /** An entry of `files` in a pull request, a commit or a comparison. */
 export interface RawFile {
@@ -31,6 +31,12 @@ export const onPaths = {
   ),
 };
 
+export const withLockFiles = {
+  lockFiles: clientOnly(
+    optional(z.boolean(), "`true` gives the patches of lock files too. Not in the tool."),
+  ),
+};
+
 export function toFileDiff(raw: RawFile): FileDiff {
   const { filename, previous_filename: previousPath, status, additions, deletions, patch } = raw;
   return {
@@ -48,14 +54,19 @@ export function isUnder(file: RawFile, wanted: string): boolean {
 }
 
 /** The files that `paths` selects, with the patches of lock files left out unless it names them. */
-export function selectDiffs(files: readonly RawFile[], paths: readonly string[] | undefined): FileDiff[] {
+export function selectDiffs(
+  files: readonly RawFile[],
+  paths: readonly string[] | undefined,
+  lockFiles = false,
+): FileDiff[] {
   return files
     .filter((file) => paths?.some((wanted) => isUnder(file, wanted)) ?? true)
     .map(toFileDiff)
     .map((file) => {
       const { patch, ...stats } = file;
       const isLockFile = LOCK_FILES.has(file.path.slice(file.path.lastIndexOf("/") + 1));
-      return patch && isLockFile && !paths?.includes(file.path) ? { ...stats, omitted: "lock-file" } : file;
+      const isWanted = lockFiles || paths?.includes(file.path);
+      return patch && isLockFile && !isWanted ? { ...stats, omitted: "lock-file" } : file;
     });
 }
 
