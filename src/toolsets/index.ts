@@ -1,1 +1,3 @@
-export {};
+export { createActionTool } from "./action-tool.js";
+export { createReviewTools } from "./review-tools.js";
+export type { ToolsetOptions } from "./toolset.js";
