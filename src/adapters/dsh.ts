@@ -1,0 +1,120 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import { z } from "zod";
+import { createGitHub } from "../client/create-github.js";
+import { check } from "../client/problems.js";
+import type { ApprovalRequest } from "../client/types.js";
+import { invalidInput } from "../core/errors.js";
+import type { ApprovalOutcome } from "../core/events.js";
+import { DEFAULT_LIMITS, MIN_OUTPUT_CHARS } from "../core/limits.js";
+import { ghCli } from "../node/gh-cli.js";
+import { codeSpan } from "../render/markdown.js";
+import { createReviewTools, REVIEW_OUTPUT_CHARS } from "../toolsets/review-tools.js";
+import { type Bridge, bridges } from "./shared/bridge.js";
+
+/** The `config` of the row `github-cli`. An unknown key is an error. */
+export interface Config {
+  /** The path of `gh`. Empty, the default, means find it. */
+  ghPath?: string;
+  /** `owner/name`, used when a call omits `repo`. Empty by default. */
+  defaultRepo?: string;
+  /** The most characters of one call's output. Default 80,000; at least 500. */
+  maxOutputChars?: number;
+  /** The limit for one `gh` process. Default 60,000. */
+  timeoutMs?: number;
+  /** `false` allows unattended writes. Default `true`. */
+  requireApproval?: boolean;
+}
+
+/** The part of the host's context that the plugin uses. */
+export interface DshContext {
+  /** The tool registry. */
+  tools: { register(definition: object): unknown };
+  /** Finds a service that the host may lack. */
+  get(name: string): unknown;
+}
+
+/** One call, as the registry presents it. */
+interface Execution {
+  name: string;
+  callId: string;
+  signal: AbortSignal;
+  agent?: { session: { id: string } };
+}
+
+interface ApprovalService {
+  request(request: Omit<Execution, "name"> & { toolName: string; reason: string }): Promise<string>;
+}
+
+/** The plugin's name in the host. */
+export const name = "github-cli";
+
+/** The services that it waits for. Approval is not among them: without it, reads still work. */
+export const inject = ["tools"];
+
+const configSchema = z.strictObject({
+  ghPath: z.string().default(""),
+  defaultRepo: z.string().trim().default(""),
+  maxOutputChars: z.int().min(MIN_OUTPUT_CHARS).default(REVIEW_OUTPUT_CHARS),
+  timeoutMs: z.int().min(1).default(DEFAULT_LIMITS.timeoutMs),
+  requireApproval: z.boolean().default(true),
+});
+
+async function askHost(
+  context: DshContext,
+  execution: Execution | undefined,
+  { preview, warnings, signal }: ApprovalRequest,
+): Promise<ApprovalOutcome> {
+  const service = context.get("approval") as ApprovalService | undefined;
+  if (!service || !execution?.agent) return "unavailable";
+  const { agent, callId, name: toolName } = execution;
+  const reason = [...warnings.map((warning) => `Warning: ${codeSpan(warning)}`), preview].join("\n\n");
+  const outcome = await service.request({ agent, toolName, callId, reason, signal });
+  // Whatever a later host may add, nothing but `allowed-once` lets a write through.
+  const known = ["allowed-once", "cancelled", "unavailable"] as const;
+  return known.find((one) => one === outcome) ?? "rejected";
+}
+
+function definitionOf({ tool, schema, run }: Bridge, executions: AsyncLocalStorage<Execution>): object {
+  return {
+    name: tool.name,
+    description: tool.description,
+    parameters: schema,
+    output: {
+      schema: { type: "string" },
+      render: (_input: unknown, text: string) => [{ type: "text", text }],
+    },
+    isConcurrencySafe: () => tool.readOnly,
+    async execute(input: unknown, execution: Execution): Promise<string> {
+      const { callId: id, signal, agent } = execution;
+      const { success, output } = await executions.run(execution, () =>
+        run({ id, input, signal, thread: agent?.session.id }),
+      );
+      if (success) return output;
+      // The host puts its own "Error: " in front.
+      throw new Error(output.replace(/^Error(?: \((\w+)\))?: /, (_, code) => (code ? `${code}: ` : "")));
+    },
+  };
+}
+
+/**
+ * Registers the seven review tools, over the signed-in `gh`. The host calls it.
+ * @throws `GitHubError` with `invalid_input`, naming each bad or unknown key.
+ */
+export function apply(context: DshContext, config?: Config): void {
+  const checked = check(configSchema, config ?? {});
+  if (checked.problems) throw invalidInput(...checked.problems);
+  const { ghPath, defaultRepo, maxOutputChars, timeoutMs, requireApproval } = checked.value;
+
+  // One client serves every agent, so its hook must find the call that it is asking for.
+  const executions = new AsyncLocalStorage<Execution>();
+  const github = createGitHub({
+    transport: ghCli({ ghPath }),
+    defaultRepo: defaultRepo || undefined,
+    policy: { writes: requireApproval ? "ask" : "allow" },
+    approve: (request) => askHost(context, executions.getStore(), request),
+    limits: { timeoutMs },
+  });
+  for (const bridge of bridges(createReviewTools(github, { maxOutputChars }), {})) {
+    context.tools.register(definitionOf(bridge, executions));
+  }
+}
