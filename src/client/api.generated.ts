@@ -419,6 +419,8 @@ export interface PullsDiffInput {
   number: number;
   /** Only these files, and what is under these folders. Naming a lock file shows its patch. */
   paths?: readonly string[];
+  /** `true` gives the patches of lock files too. Not in the tool. */
+  lockFiles?: boolean;
   /** The `next` of an earlier call with the same input. */
   cursor?: string;
 }
@@ -685,6 +687,8 @@ export interface CommitsCompareInput {
   only?: "commits" | "files";
   /** Only these files, and what is under these folders. Naming a lock file shows its patch. */
   paths?: readonly string[];
+  /** `true` gives the patches of lock files too. Not in the tool. */
+  lockFiles?: boolean;
   /** The `next` of an earlier call with the same input. */
   cursor?: string;
 }
