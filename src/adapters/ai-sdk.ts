@@ -62,11 +62,12 @@ function responseTo({ toolCallId, messages = [] }: AiSdkCallOptions): Part | und
 /** Mastra does not tell a tool that its own approval was given, so the tool suspends the run itself. */
 async function runInMastra(bridge: Bridge, attempt: Attempt, options: AiSdkCallOptions): Promise<string> {
   const { suspend, suspendPayload, resumeData } = options;
-  // A model can put `resumeData` among its arguments, but only a real pause has our payload.
   if (isRecord(suspendPayload) && typeof suspendPayload.pause === "string") {
     const paused = { ...attempt, thread: suspendPayload.pause };
     return (await (isYes(resumeData) ? bridge.resume : bridge.reject)(paused)).output;
   }
+  // The model put `resumeData` among its arguments. After a pause, Mastra would pass that in place of the answer.
+  if (resumeData !== undefined && resumeData !== null) return (await bridge.run(attempt)).output;
   const pause = crypto.randomUUID();
   const plan = await bridge.hold({ ...attempt, thread: pause });
   return plan ? ((await suspend?.({ ...plan, pause })) as string) : (await bridge.run(attempt)).output;

@@ -10,7 +10,10 @@ import type { Attempt } from "./shared/saved-plans.js";
 export type { AdapterOptions };
 
 /** A function tool for the OpenAI Agents SDK. */
-export type OpenAiAgentsTool = FunctionTool<unknown, undefined, string> & {
+export type OpenAiAgentsTool = Pick<
+  FunctionTool<unknown, undefined, string>,
+  "type" | "name" | "description" | "parameters" | "strict" | "isEnabled" | "needsApproval" | "invoke"
+> & {
   /** See {@link pendingPlan}. */
   pendingPlan(callId: string, input: unknown): Promise<Plan | undefined>;
 };
@@ -20,11 +23,24 @@ function positionOf({ usage }: RunContext): unknown {
   return [usage?.requests, usage?.inputTokens, usage?.outputTokens];
 }
 
+/** The SDK files the approvals of a tool that is deferred, or in a namespace, under a longer name. */
+function approvalNames(name: string, namespace = name): string[] {
+  if (namespace !== name) return [JSON.stringify(["namespaced", namespace, name])];
+  return [name, JSON.stringify(["deferred_top_level", name])];
+}
+
 function adapt(bridge: Bridge): OpenAiAgentsTool {
   const { name, description } = bridge.tool;
 
-  async function respond(context: RunContext, toolName: string, attempt: Attempt): Promise<Reply> {
-    const isApproved = (callId: string): boolean => context.isToolApproved({ toolName, callId }) === true;
+  async function respond(
+    context: RunContext,
+    namespace: string | undefined,
+    attempt: Attempt,
+  ): Promise<Reply> {
+    const isApproved = (callId: string): boolean =>
+      approvalNames(name, namespace).some(
+        (toolName) => context.isToolApproved({ toolName, callId }) === true,
+      );
     if (!bridge.mayPause || !isApproved(attempt.id)) return bridge.run(attempt);
     // After `alwaysApprove` the SDK says yes to any id, and no longer tells which call a person saw.
     if (isApproved(crypto.randomUUID())) {
@@ -49,9 +65,8 @@ function adapt(bridge: Bridge): OpenAiAgentsTool {
     },
     async invoke(context, text, { toolCall, signal } = {}) {
       const id = toolCall?.callId ?? crypto.randomUUID();
-      const toolName = toolCall?.namespace ? `${toolCall.namespace}.${name}` : name;
       const attempt = { id, input: parseJson(text), position: positionOf(context), signal };
-      return (await respond(context, toolName, attempt).catch(failed)).output;
+      return (await respond(context, toolCall?.namespace, attempt).catch(failed)).output;
     },
     pendingPlan: bridge.pending,
   };
