@@ -1,0 +1,8 @@
+import { createAppAuth } from "@octokit/auth-app";
+import { createGitHub, type GitHub } from "hubkeep";
+
+/** A client that acts as a GitHub App's installation. `auth` keeps each token, and gets a new one before it expires. */
+export function connectAsApp(appId: number, privateKey: string, installationId: number): GitHub {
+  const auth = createAppAuth({ appId, privateKey, installationId });
+  return createGitHub({ token: async () => (await auth({ type: "installation" })).token });
+}
