@@ -1,0 +1,44 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { setUp } from "../support/set-up.js";
+import { redBuild } from "./red-build.js";
+
+async function run(sandbox, example, ...args) {
+  const server = await sandbox.listen();
+  onTestFinished(server.close);
+  const env = { ...process.env, GH_TOKEN: sandbox.token, GITHUB_API_URL: server.url };
+  const command = ["--import", "tsx", `examples/${example}.ts`, "acme/app", ...args];
+  return (await promisify(execFile)(process.execPath, command, { env })).stdout;
+}
+
+describe("the example", () => {
+  it("triage labels what has no label", async () => {
+    const { sandbox, repo } = setUp();
+    const issues = [
+      { title: "Crash on start" },
+      { title: "How do I log in?" },
+      { title: "Error", labels: ["docs"] },
+    ].map((issue) => repo.addIssue(issue));
+    await run(sandbox, "triage");
+    expect(issues.map(({ labels, comments }) => [labels, comments.length])).toEqual([
+      [["bug"], 1],
+      [["question"], 0],
+      [["docs"], 0],
+    ]);
+  });
+
+  it("review comments on a debugging line", async () => {
+    const { sandbox, repo } = setUp();
+    const pull = repo.addPull({ changes: { "a.js": "start();\nconsole.log(state);\n" } });
+    expect(await run(sandbox, "review", "1")).toContain("pullrequestreview");
+    expect(pull.threads).toMatchObject([{ path: "a.js", line: 2 }]);
+  });
+
+  it("fix-build opens a pull request with the fix", async () => {
+    const { sandbox, repo } = setUp();
+    redBuild(repo);
+    expect(await run(sandbox, "fix-build", "main")).toContain("/pull/1");
+    expect(repo.read("src/sum.ts", repo.pulls[0].headSha)).toContain("return total;");
+  });
+});
