@@ -23,7 +23,14 @@ async function freePort() {
 }
 
 /** Starts a real redis-server on loopback that saves nothing. */
-export async function startRedis(): Promise<RedisServer> {
+export function startRedis(): Promise<RedisServer> {
+  // Another process can take the free port before the server binds it.
+  return startOnFreePort().catch((error) =>
+    /already in use/.test(error.message) ? startRedis() : Promise.reject(error),
+  );
+}
+
+async function startOnFreePort(): Promise<RedisServer> {
   const port = await freePort();
   const settings = ["--bind", "127.0.0.1", "--port", String(port), "--save", "", "--appendonly", "no"];
   const child = spawn("redis-server", settings, { cwd: tmpdir(), stdio: ["ignore", "pipe", "inherit"] });
