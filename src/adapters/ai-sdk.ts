@@ -59,6 +59,13 @@ function responseTo({ toolCallId, messages = [] }: AiSdkCallOptions): Part | und
     .find((part) => part.type === "tool-approval-response" && part.approvalId === request.approvalId);
 }
 
+/** Enough of the history to tell turns and conversations apart, without its files and tool results. */
+function outlineOf({ messages = [] }: AiSdkCallOptions): unknown {
+  return messages.map((message) =>
+    typeof message.content === "string" ? message.content : partsOf(message).map(({ text }) => text),
+  );
+}
+
 /** Mastra does not tell a tool that its own approval was given, so the tool suspends the run itself. */
 async function runInMastra(bridge: Bridge, attempt: Attempt, options: AiSdkCallOptions): Promise<string> {
   const { suspend, suspendPayload, resumeData } = options;
@@ -78,7 +85,7 @@ function adapt(bridge: Bridge): AiSdkTool {
   const attemptOf = (input: unknown, options: AiSdkCallOptions): Attempt => ({
     id: options.toolCallId,
     input,
-    position: responseTo(options)?.approvalId ?? options.messages,
+    position: responseTo(options)?.approvalId ?? outlineOf(options),
     signal: options.abortSignal,
   });
   async function needsApproval(input: unknown, options: AiSdkCallOptions): Promise<boolean> {

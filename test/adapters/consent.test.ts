@@ -39,8 +39,19 @@ describe("AI SDK 7's toolApproval", () => {
   });
 });
 
-describe("the AI SDK's check", () => {
-  it("keeps the first plan when it runs again", async () => {
+describe("the AI SDK", () => {
+  it("tells a repeated step from another turn or conversation with the very same call", async () => {
+    const { tools, review, posted } = world({ policy: { writes: "allow" } });
+    const turns = [[review("Same.")], [review("Same.")]];
+    const counts = [];
+    for (const prompt of ["One.", "One.", "Two."]) {
+      await all["AI SDK 6"](tools, turns, { prompt });
+      counts.push(posted().length);
+    }
+    expect(counts).toEqual([2, 2, 4]);
+  });
+
+  it("keeps the first plan when its check runs again", async () => {
     const { tools, review, pull, sandbox } = world();
     const run = await all["AI SDK 6"](tools, [[review("Yes.")]]);
     pull.push({ "late.txt": "unseen\n" });

@@ -1,6 +1,7 @@
 import Ajv from "ajv";
 import { toDialect } from "hubkeep";
 import { describe, expect, it } from "vitest";
+import { outputOf } from "../support/set-up.js";
 import { handMade, REVIEW, world } from "./support/world.js";
 
 function* walk(schema) {
@@ -44,6 +45,16 @@ describe("toDialect", () => {
   it.each(["openai-strict", "gemini"])("asks for a free-form object as text in %s", (dialect) => {
     const { type, description } = toDialect(handMade().tool.inputSchema, dialect).properties.flags;
     expect([[type].flat()[0], description]).toEqual(["string", expect.stringContaining("JSON object")]);
+  });
+
+  it("has a dispatch take its inputs as such text", async () => {
+    const { repo, tool } = world({ policy: { writes: "allow" } });
+    repo.commit("main", { ".github/workflows/deploy.yml": "on: workflow_dispatch\n" });
+    repo.addWorkflow("deploy.yml", { dispatch: true, inputs: { target: { required: true } } });
+    const dispatch = tool("ci.dispatch");
+    expect(toDialect(dispatch.inputSchema, "gemini").properties.inputs.type).toBe("string");
+    await outputOf(dispatch, { workflow: "deploy.yml", ref: "main", inputs: '{"target":"staging"}' });
+    expect(repo.runs.at(-1)?.inputs).toEqual({ target: "staging" });
   });
 
   it("allows null for just the optional fields, and a tool takes that with no adapter", async () => {
