@@ -18,7 +18,7 @@ const inPlainWords: z.core.$ZodErrorMap = (issue) => {
       if (issue.input === undefined) return "is required";
       return `must be ${TYPE_NAMES[issue.expected] ?? `a ${issue.expected}`}`;
     case "invalid_value":
-      return `must be one of ${issue.values.join(", ")}`;
+      return `${issue.input === undefined ? "is required, as" : "must be"} one of ${issue.values.join(", ")}`;
     case "too_big":
       return `must be at most ${issue.maximum}${UNITS[issue.origin] ?? ""}`;
     case "too_small":
