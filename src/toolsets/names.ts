@@ -27,7 +27,7 @@ export function toFields(given: Record<string, unknown>, fields: Names["fields"]
 
 // Quoted text is someone else's, and is matched only to be passed over.
 const QUOTED = String.raw`"(?:[^"\\\n]|\\.)*"?`;
-const LEADING_FIELD = String.raw`(?<=^Invalid input: |^- )(\w+)(?=[:[])`;
+const LEADING_FIELD = String.raw`(?<=^Invalid input: |^- )(\w+)(?:(\[\d+\])|(?=:))`;
 const COMPOUND_FIELD = String.raw`(?<![\w/])(startLine|endLine|expectedHead)(?![\w/]|\.\w)`;
 const METHOD = String.raw`\b((?:issues|pulls)\.\w+)(?: \(the tool \w+\))?`;
 const NAME = new RegExp([QUOTED, LEADING_FIELD, COMPOUND_FIELD, METHOD].join("|"), "gm");
@@ -35,10 +35,15 @@ const NAME = new RegExp([QUOTED, LEADING_FIELD, COMPOUND_FIELD, METHOD].join("|"
 /** The same error in the toolset's names, since a model cannot act on the client's. */
 export function translateError(error: unknown, { fields, methods }: Names): unknown {
   if (!(error instanceof GitHubError)) return error;
-  const message = error.message.replace(NAME, (text, field?: string, compound?: string, method?: string) => {
-    if (field) return Object.keys(fields).find((parameter) => fields[parameter] === field) ?? field;
-    if (compound) return snakeCase(compound);
-    return method ? (methods[method] ?? `${method} (not in this toolset)`) : text;
-  });
+  const parameterFor = (field: string): string | undefined =>
+    Object.keys(fields).find((parameter) => fields[parameter] === field);
+  const message = error.message.replace(
+    NAME,
+    (text, field?: string, index = "", compound = "", method = "") => {
+      if (field) return parameterFor(field + index) ?? (parameterFor(field) ?? field) + index;
+      if (compound) return snakeCase(compound);
+      return method ? (methods[method] ?? `${method} (not in this toolset)`) : text;
+    },
+  );
   return message === error.message ? error : reword(error, message);
 }

@@ -125,6 +125,7 @@ export function offsetPager(
           "The diff changed since this offset was given. Read it again without `offset`.",
         );
       }
+      if (firstPage > 0 && first.length === 0 && !input.paths) throw pastTheEnd();
       const sections = batches.flat();
       const start = locate(first, skipped);
       const none = notice(

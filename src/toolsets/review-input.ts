@@ -29,19 +29,19 @@ function own<Value>(
 export function mapRead(given: Given): Mapped {
   const { value: recursive, problems } = own(given, "recursive", z.boolean());
   const paths = [...new Set([given.path ?? [], given.paths ?? []].flat())];
-  if (recursive) {
+  if (recursive || "glob" in given) {
     if (paths.length > 1) problems.push("recursive: goes with one folder, not several");
     if ((given.start_line ?? 1) !== 1 || given.end_line !== undefined) {
       problems.push("recursive: lists a tree, which has no start_line or end_line");
     }
-    const parameters = ["repo", "ref", "pr", "path", "cursor"];
+    const parameters = ["repo", "ref", "pr", "path", "glob", "cursor"];
     return { ...direct("files.tree", parameters, { ...given, path: paths[0] }), problems };
   }
 
   const parameters = ["repo", "ref", "pr", "paths", "start_line", "end_line", "cursor"];
   const mapped = direct("files.read", parameters, { ...given, paths: paths.length > 0 ? paths : undefined });
   if (given.paths === undefined)
-    mapped.names = { ...mapped.names, fields: { path: "paths", ...mapped.names.fields } };
+    mapped.names = { ...mapped.names, fields: { path: "paths[0]", ...mapped.names.fields } };
   const spent = ["cursor", ...(paths.length > 1 ? ["path"] : [])].filter((key) => key in given);
   return { ...mapped, problems, printer: linePrinter(spent) };
 }
@@ -49,7 +49,8 @@ export function mapRead(given: Given): Mapped {
 export function mapDiff(given: Given, page: ReturnType<typeof offsetPager>): Mapped {
   const { value: offset = 0, problems } = own(given, "offset", z.int().min(0));
   const hasEnds = "base" in given || "head" in given;
-  if (hasEnds === "pr" in given) problems.push("pr: give either pr, or base and head");
+  if (hasEnds && "pr" in given) problems.push("pr: give either pr, or base and head, not both");
+  if (!hasEnds && !("pr" in given)) problems.push("pr: is required, unless base and head are given");
   // Any number will do where the problem is named already.
   const mapped =
     hasEnds && !("pr" in given)
