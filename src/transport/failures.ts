@@ -1,6 +1,7 @@
 import { type ErrorCode, GitHubError } from "../core/errors.js";
 import { type Answer, isRecord, isSuccess, peekJson } from "./answer.js";
 import { type ApiRequest, excerpt, nameOf, type Shared } from "./call.js";
+import { answersGraphql, answersRest } from "./shapes.js";
 
 const CODES: Readonly<Record<number, ErrorCode>> = {
   401: "unauthenticated",
@@ -94,16 +95,22 @@ export function isHtml(headers: Headers): boolean {
   return /^text\/html/i.test(headers.get("content-type") ?? "");
 }
 
+const OTHER_JSON = "JSON, but not what GitHub sends there";
+
 function flawIn(request: ApiRequest, answer: Answer): string | undefined {
   if (isHtml(answer.headers)) return "an HTML page";
-  if (request.expects === "bytes" || request.expects === "stream") return undefined;
+  if (request.expects === "bytes") return undefined;
+  if (request.expects === "stream") {
+    return /^application\/json/i.test(answer.headers.get("content-type") ?? "") ? OTHER_JSON : undefined;
+  }
   const body = peekJson(answer);
   if (request.expects === "graphql") {
-    return isRecord(body) && (isRecord(body.data) || Array.isArray(body.errors))
-      ? undefined
-      : "not a GraphQL result";
+    if (isRecord(body) && Array.isArray(body.errors)) return undefined;
+    if (!isRecord(body) || !isRecord(body.data)) return "not a GraphQL result";
+    return answersGraphql(request.body ?? "", body.data) ? undefined : OTHER_JSON;
   }
-  if (answer.body.length > 0) return isRecord(body) ? undefined : "not valid JSON";
+  if (isRecord(body)) return answersRest(request.method, request.path, body) ? undefined : OTHER_JSON;
+  if (answer.body.length > 0) return "not valid JSON";
   const mayBeEmpty =
     answer.status === 204 || answer.status === 205 || (request.isWrite && answer.status === 202);
   return mayBeEmpty ? undefined : "empty";

@@ -3,7 +3,7 @@ import { type Route, route } from "../../src/core/route.js";
 import { failure } from "../support/set-up.js";
 import { API, json, latch, scripted } from "./support.js";
 
-const path = route`/repos/acme/app/issues/7`;
+const path = route`/repos/acme/app/issues/7/events`;
 
 test("an id above 2^53 keeps its digits and serialises, and text that looks like one is untouched", async () => {
   const text = '{"id":9007199254740993,"run_id":1000000000000000,"body":"{\\"id\\":9007199254740993}"}';
@@ -55,7 +55,7 @@ test.each(["/repos/acme/app/../other", "/repos/acme/app/%2E%2E/x", "@elsewhere.e
 );
 
 test("a query cannot carry a mutation", async () => {
-  const { session, requests } = scripted(() => json({ data: {} }));
+  const { session, requests } = scripted(() => json({ data: { search: {} } }));
   for (const document of ["# note\nmutation { a }", 'query A { a(b: "#") } mutation B { b }']) {
     expect((await failure(session.query(document, {}))).code).toBe("invalid_input");
   }

@@ -4,7 +4,7 @@ import { route } from "../../src/core/route.js";
 import { failure } from "../support/set-up.js";
 import { API, all, json, scripted } from "./support.js";
 
-const issues = route`/repos/acme/app/issues`;
+const issues = route`/repos/acme/app/issues/events`;
 const link = (query: string, origin = API) => ({
   link: `<${origin}/repositories/1/issues?${query}>; rel="next"`,
 });

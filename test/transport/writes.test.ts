@@ -3,7 +3,7 @@ import { route } from "../../src/core/route.js";
 import { failure } from "../support/set-up.js";
 import { json, latch, REVIEW, scripted, withPull } from "./support.js";
 
-const path = route`/repos/acme/app/issues`;
+const path = route`/repos/acme/app/forks`;
 
 afterEach(() => vi.useRealTimers());
 
