@@ -1,5 +1,5 @@
 import type { Download } from "../core/api.js";
-import { GitHubError } from "../core/errors.js";
+import { GitHubError, hasCode } from "../core/errors.js";
 import { isRepositoryAddress, restAddress } from "./address.js";
 import { type Answer, isSuccess } from "./answer.js";
 import { withCredential } from "./authenticate.js";
@@ -10,6 +10,8 @@ import { isLoopback } from "./host.js";
 import { redirectError } from "./moves.js";
 import { isRedirect, readOnce, withRetries } from "./read.js";
 import { openWire } from "./wire.js";
+
+const MOST_RESUMES = 2;
 
 async function* nothing(): AsyncGenerator<Uint8Array> {}
 
@@ -61,7 +63,7 @@ function leadsToRepository(call: Call, answer: Answer): boolean {
   return answer.status === 301 || isRepositoryAddress(call.shared.host, answer.headers.get("location") ?? "");
 }
 
-export async function download(call: Call, path: string, offset: number): Promise<Download> {
+async function open(call: Call, path: string, offset: number): Promise<Download> {
   const headers = offset > 0 ? { range: `bytes=${offset}-` } : undefined;
   const request: ApiRequest = {
     method: "GET",
@@ -91,4 +93,31 @@ export async function download(call: Call, path: string, offset: number): Promis
     `The download for ${nameOf(call.shared, request)} is not the part that was asked for. Try again.`,
     { status },
   );
+}
+
+/** After a break it asks for the rest, and passes over whatever the server sends again. */
+async function* resuming(call: Call, path: string, first: Download): AsyncGenerator<Uint8Array> {
+  let reached = first.offset;
+  let part = first;
+  for (let resumed = 0; ; resumed += 1) {
+    let position = part.offset;
+    try {
+      for await (const chunk of part.chunks) {
+        const unseen = chunk.subarray(reached - position);
+        position += chunk.length;
+        reached += unseen.length;
+        if (unseen.length > 0) yield unseen;
+      }
+      if (position >= reached) return;
+      throw new GitHubError("bad_response", "The download changed while it was being read. Try again.");
+    } catch (error) {
+      if (!hasCode(error, "network") || resumed === MOST_RESUMES) throw error;
+    }
+    part = await open(call, path, reached);
+  }
+}
+
+export async function download(call: Call, path: string, offset: number): Promise<Download> {
+  const first = await open(call, path, offset);
+  return { offset: first.offset, chunks: resuming(call, path, first) };
 }

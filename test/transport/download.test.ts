@@ -63,6 +63,16 @@ test.each([
   expect(error.message).not.toContain("SIGNATURE");
 });
 
+test.each([
+  ["sends the rest", () => new Response("def", { status: 206, headers: { "content-range": "bytes 3-5/6" } })],
+  ["starts again", () => new Response("abcdef")],
+])("a cut download gives every byte once when storage %s", async (_, rest) => {
+  const { session } = behindRedirect(({ headers }) =>
+    headers.has("range") ? rest() : new Response("abc", { headers: { "content-length": "6" } }),
+  );
+  expect(await text(session.download(logs))).toBe("abcdef");
+});
+
 test("does not follow a redirect to plain HTTP", async () => {
   const { session, requests } = behindRedirect(() => new Response("log"), "http://storage.example/log");
   expect((await failure(session.download(logs))).code).toBe("bad_response");
