@@ -82,14 +82,18 @@ async function settleNewBranch(context: SendContext, payload: Payload, error: un
   throw error;
 }
 
-/** A tree or commit that no branch points to changes nothing, so a lost answer leaves no doubt. */
+/** A tree or commit that no branch points to changes nothing, so after a lost answer it is simply made again. */
 async function createObject(
   { api, repo }: SendContext,
   kind: "trees" | "commits",
   body: object,
 ): Promise<RawObject> {
+  const create = (): Promise<RawObject> => api.write("POST", route`/repos/${repo}/git/${kind}`, body);
   try {
-    return await api.write<RawObject>("POST", route`/repos/${repo}/git/${kind}`, body);
+    return await create().catch((error: unknown) => {
+      if (!hasCode(error, "outcome_unknown")) throw error;
+      return create();
+    });
   } catch (error) {
     if (!hasCode(error, "outcome_unknown")) throw error;
     const message = "GitHub's answer was lost before any branch was touched. The commit can be sent again.";
