@@ -1,4 +1,5 @@
 import type { Reader } from "../../core/api.js";
+import { GitHubError } from "../../core/errors.js";
 import { toHex } from "../../core/hash.js";
 import type { Limits } from "../../core/limits.js";
 import type { Repo } from "../../core/names.js";
@@ -43,11 +44,18 @@ export async function blobSha(bytes: Uint8Array): Promise<string> {
   return toHex(await crypto.subtle.digest("SHA-1", object));
 }
 
-export function readBlob(
+/** Checked against its name, since bytes have no shape to tell a wrong answer by, and a commit may build on them. */
+export async function readBlob(
   { api, repo, limits }: { api: Reader; repo: Repo; limits: Limits },
   sha: string,
 ): Promise<Uint8Array> {
-  return api.bytes(route`/repos/${repo}/git/blobs/${sha}`, { accept: RAW, maxBytes: limits.maxFileBytes });
+  const path = route`/repos/${repo}/git/blobs/${sha}`;
+  const bytes = await api.bytes(path, { accept: RAW, maxBytes: limits.maxFileBytes });
+  if ((await blobSha(bytes)) === sha) return bytes;
+  throw new GitHubError(
+    "bad_response",
+    `What came for the blob ${sha} is other content. Check baseUrl and any proxy in between, then try again.`,
+  );
 }
 
 /** The size of the stored file, if this text is a Git LFS pointer. */
