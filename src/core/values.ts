@@ -42,3 +42,8 @@ export function mapStrings<Value>(value: Value, change: (text: string) => string
     typeof member === "string" ? change(member) : member,
   );
 }
+
+/** One of GitHub's numeric ids. Above 2^53 it stays a string of digits, as a number would name something else. */
+export function exactId(digits: string): number {
+  return Number.isSafeInteger(Number(digits)) ? Number(digits) : (digits as unknown as number);
+}

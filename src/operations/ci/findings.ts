@@ -1,3 +1,4 @@
+import { exactId } from "../../core/values.js";
 import type { Check } from "./check-types.js";
 import { type RawCheckRun, type RawJob, type RawRun, type RawStatus, type RawStep, resultOf } from "./raw.js";
 import { stateOf } from "./verdict.js";
@@ -32,7 +33,7 @@ export function fromCheckRun(raw: Omit<RawCheckRun, "head_sha">): Finding {
     ...progressOf(resultOf(raw)),
     summary: raw.output?.title || null,
     url: (!isActions && raw.details_url) || raw.html_url,
-    ...(run && { job: raw.id, run: Number(run) }),
+    ...(run && { job: raw.id, run: exactId(run) }),
     check: raw.id,
     report: raw.output?.summary || raw.output?.text || undefined,
   };

@@ -95,7 +95,7 @@ export async function surveyChecks(source: Source, ref: string): Promise<Survey>
     sha: sha ?? null,
     findings: reconcile(
       [
-        ...checkRuns.sort((left, right) => left.id - right.id).map(fromCheckRun),
+        ...checkRuns.sort((left, right) => Number(BigInt(left.id) - BigInt(right.id))).map(fromCheckRun),
         ...(statuses?.bodies.flatMap((body) => body.statuses.map(fromStatus)) ?? []),
       ],
       runs?.bodies.flatMap((body) => body.workflow_runs) ?? [],

@@ -1,3 +1,4 @@
+import { exactId } from "../../core/values.js";
 import { inline, literal } from "../../render/markdown.js";
 import type { View } from "../../render/sections.js";
 import type { Check } from "../ci/check-types.js";
@@ -45,7 +46,7 @@ function toCheck(node: CheckNode): Check {
     result,
     summary: node.title ?? node.description ?? null,
     url: node.detailsUrl ?? node.targetUrl ?? null,
-    ...(job && { job: Number(job) }),
+    ...(job && { job: exactId(job) }),
   };
 }
 
@@ -84,7 +85,7 @@ function fromReviewNode({
   url,
 }: ReviewNode): Review {
   return {
-    id: Number(fullDatabaseId),
+    id: exactId(fullDatabaseId),
     author: loginOf(author),
     state: state.toLowerCase() as Review["state"],
     body,

@@ -1,3 +1,4 @@
+import { exactId } from "../../core/values.js";
 import type { Comment } from "../types.js";
 import { AUTHOR, loginOf, type RawActor } from "./graphql.js";
 
@@ -13,5 +14,5 @@ export interface CommentNode {
 }
 
 export function fromCommentNode({ fullDatabaseId, author, body, createdAt, url }: CommentNode): Comment {
-  return { id: Number(fullDatabaseId), author: loginOf(author), body, createdAt, url };
+  return { id: exactId(fullDatabaseId), author: loginOf(author), body, createdAt, url };
 }
