@@ -6,7 +6,7 @@ import { pathOf, type Sizing, seedUsualRepo, type UsualRepo } from "./usual-repo
 export type { Scenario };
 
 function readScenarios({ repo, many, issue, pull, release, run }: UsualRepo): Scenario[] {
-  const limit = Math.min(many(30, () => 0).length, 1000);
+  const limit = Math.min(Math.max(many(30, () => 0).length, 30), 1000);
   const { number } = pull;
   const job = run.jobs[0]?.id;
   const draft = repo.addRelease({ tag: "v1.1.0", body: "Unfinished.", draft: true });
