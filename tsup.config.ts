@@ -16,6 +16,8 @@ export default defineConfig({
   target: "node20",
   // Entries share one copy of GitHubError and of the client's internals.
   splitting: true,
+  // An undeclared import must fail when it is loaded, rather than bring a private copy of a framework along.
+  skipNodeModulesBundle: true,
   // Deno resolves a built-in only by its prefix.
   removeNodeProtocol: false,
   dts: true,

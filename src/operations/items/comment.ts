@@ -14,14 +14,14 @@ import { creationOf, type Kind, mayShow, NOUNS, type RawComment, READERS } from 
 import { scan } from "./scan.js";
 import type { PostedComment } from "./types.js";
 
-interface Input {
+export interface Input {
   repo?: string;
   number: number;
   body: string;
   key?: string;
 }
 
-interface Payload {
+export interface Payload {
   number: number;
   body: string;
   /** The comment to replace, with a hash of its text so that an approval does not outlive an edit. */
