@@ -12,7 +12,7 @@ export interface Entry extends NumberedLine {
 }
 
 const MAX_LINE_CHARS = 400;
-const SHAPE = /[A-Za-z]{1,12}|[^\0-\x7f]/;
+const SHAPE = /^\+(?=\+* )|[A-Za-z]{1,12}|[^\0-\x7f]/;
 const STRONG_WORD = /error|fail|fatal|panic|exception/i;
 
 /** Cuts between words where it can, so that no credential is left in a part too short to be recognised. */

@@ -2,12 +2,16 @@ import { detach } from "./clean.js";
 import type { Entry } from "./entry.js";
 import { FRAME, isPass, QUOTED_SOURCE, Rank, RETRY } from "./signals.js";
 
+/** From the most telling on: a failed test with its reason, a message alone, and the bare name of a failed test. */
+export const FORMS = ["explained", "message", "name"] as const;
+
 /** One error as a tool printed it: the lines that signal it, and those around them. */
 export interface Report {
   /** The line that opened it. */
   head: Entry;
   /** The highest rank among its lines. */
   rank: number;
+  form: (typeof FORMS)[number];
   before: Entry[];
   /** From `head` on. */
   entries: Entry[];
@@ -27,7 +31,7 @@ export interface Digest {
 const TAIL_LINES = 30;
 const LINES_BEFORE = 3;
 const MAX_REPORT_LINES = 80;
-/** Of each rank, the first and the last reports are kept: causes come first, and what ended the step last. */
+/** Of each rank and form, the first and the last reports are kept: causes come first, and what ended the step last. */
 const KEPT_FIRST = 25;
 const KEPT_LAST = 10;
 const KEPT_ALIKE = 5;
@@ -39,8 +43,22 @@ export function isRoutine({ shapes }: Pick<Digest, "shapes">, { shape }: Entry):
 }
 
 /** A text without what differs between repeats. The digits of a code such as `E0308` stay. */
-export function likeness(text: string): string {
+function likeness(text: string): string {
   return text.replace(/0x[\da-f]+|\b[\da-f]{7,}\b|(?<![A-Z\d])\d+/g, "0");
+}
+
+function formOf({ head, entries }: Report): Report["form"] {
+  if (head.signal?.role !== "title" || head.body.startsWith("##[")) return "message";
+  const isExplained = entries.some((entry) => entry !== head && (entry.signal || entry.indent > head.indent));
+  return isExplained ? "explained" : "name";
+}
+
+/** Whether a line is part of a diff. A shell's trace starts with a plus too, but has no minus beside it. */
+export function isDiffLine({ entries }: Report, { body }: Entry): boolean {
+  return (
+    /^(?:[->]|@@)/.test(body) ||
+    (body.startsWith("+") && entries.some((other) => /^(?:-(?!---)|@@)/.test(other.body)))
+  );
 }
 
 function kept(entry: Entry): Entry {
@@ -52,7 +70,7 @@ function kept(entry: Entry): Entry {
 export class ReportCollector {
   private readonly shapes = new Map<string, number>();
   private readonly counts = new Map<string, { count: number }>();
-  private readonly byRank = new Map<number, Report[]>();
+  private readonly byRank = new Map<string, Report[]>();
   private recent: Entry[] = [];
   /** The last line that was not indented, such as the file's name above a linter's findings. */
   private heading: Entry | undefined;
@@ -93,7 +111,7 @@ export class ReportCollector {
     if (heading && isListed && /^\S*[/.]\S+$/.test(heading.body) && !before.includes(heading)) {
       before.unshift(heading);
     }
-    this.open = { head, rank, before, entries: [head], alike: { count: 1 } };
+    this.open = { head, rank, form: "message", before, entries: [head], alike: { count: 1 } };
     this.strays = 0;
   }
 
@@ -117,7 +135,7 @@ export class ReportCollector {
       this.strays = 0;
     } else if (signal && (signal.role === "title" || report.rank <= Rank.summary) && !isInside) {
       return false;
-    } else if (!isInside && !FRAME.test(body) && !QUOTED_SOURCE.test(body) && !/^[-+>@] ?/.test(body)) {
+    } else if (!isInside && !FRAME.test(body) && !QUOTED_SOURCE.test(body) && !isDiffLine(report, entry)) {
       const allowed = report.rank < Rank.error ? 1 : head.signal?.role === "title" ? 8 : 4;
       if (++this.strays > allowed) return false;
     }
@@ -130,8 +148,8 @@ export class ReportCollector {
   /** Whether a line that could open a report of its own goes on with this one. */
   private continues({ head, rank, entries }: Report, { signal, shape }: Entry, isInside: boolean): boolean {
     if (!signal || !head.signal) return false;
-    if (signal.role === "title" || signal.rank <= Rank.summary)
-      return isInside && signal.rank <= Rank.summary;
+    if (signal.rank <= Rank.summary) return isInside;
+    if (signal.role === "title") return isInside && rank === Rank.diagnosis && head.signal.role !== "title";
     if (head.signal.role === "title") return rank > Rank.warning;
     if (rank < Rank.error) return false;
     if (signal.role === "detail" || isInside) return true;
@@ -153,9 +171,16 @@ export class ReportCollector {
     if (!known && this.counts.size < MAX_COUNTED) this.counts.set(detach(key), report.alike);
 
     const entries = report.entries.map(kept);
-    const ofRank = this.byRank.get(report.rank) ?? [];
-    this.byRank.set(report.rank, ofRank);
-    ofRank.push({ ...report, head: entries[0] ?? report.head, entries, before: report.before.map(kept) });
+    const form = formOf(report);
+    const ofRank = this.byRank.get(report.rank + form) ?? [];
+    this.byRank.set(report.rank + form, ofRank);
+    ofRank.push({
+      ...report,
+      form,
+      head: entries[0] ?? report.head,
+      entries,
+      before: report.before.map(kept),
+    });
     if (ofRank.length > KEPT_FIRST + KEPT_LAST) ofRank.splice(KEPT_FIRST, 1);
   }
 }

@@ -27,7 +27,7 @@ export const TROUBLE = anyOf(
   /err(?:or|no|\b|_)|fail|fatal|panic|exception|traceback|assert|warn|expect|abort|kill|crash|fault\b|sig[a-z]{3}/,
   /not\b|n't|unable|denied|refused|invalid|missing|undefined|unknown|unresolved|\bno |time[d ]*out|exceed|out of/,
   /conflict|violat|mismatch|forbidden|unauthori|would |died|dumped|overflow|deadlock|race\b|exit|vulnerab|caused/,
-  /[✕✖✗✘×❌●⨯]|\*\*\*|^\s*(?:E |\d+\) |___|diff )|:\d+(?::\d+)?: | line \d+[.:]|: \(\d+\) /,
+  /[✕✖✗✘×❌●⨯]|\*\*\*|^\s*(?:E |\d+\) |___|diff )|:\d+: |\.\w{1,9}:\d+:\d| line \d+[.:]|: \(\d+\) /,
 );
 
 /** What build tools, containers and monorepo runners put before each line of the program that they run. */
@@ -52,7 +52,7 @@ export function isPass(body: string): boolean {
 /** A numbered line of source that a tool quotes. */
 export const QUOTED_SOURCE = /^(?:>+ *)?(?:\d+ *){0,2}[|│]/;
 export const FRAME =
-  /^(?:at \S|File ".*", line \d|from \S+:\d|#\d+ +0x|\d+: +(?:0x|\S+::)|❯ .*:\d+:\d+$|# \S+:\d+:in |\S+\.go:\d+ \+0x|\.\.\. \d+ more)/;
+  /^(?:at \S|File ".*", line \d|from \S+:\d|#\d+ +0x|\d+: +(?:0x|\S+::)|❯ .*:\d+:\d+$|# \S+:\d+:in |\S+\.go:\d+ \+0x|\.\.\. \d+ more|[^(]+ \(node:\S+\)$)/;
 export const RETRY = /\bretry(?:ing)?\b|\b(?:try|trying) again in\b|\(ignored\)/i;
 
 const ECHO = /^(?:\++ |\$ |\[command\]|##\[(?:debug|group|command|notice)\])/;
@@ -68,7 +68,7 @@ const CRASH = anyOf(
 
 const SUMMARY = anyOf(
   "i",
-  /^##\[error\](?:process completed with exit|the (?:operation|run) was cancel|the process .* failed with exit)/,
+  /^##\[error\](?:.{0,200}\bexit(?:ed with)? code|the (?:operation|run) was cancel)/,
   /(?:^|[:,;|=(] *|\b(?:found|with|generated) |^[✖×] )\d+ (?:\w+ )?(?:fail(?:ed|ing|ures?)|errors?|problems?)\b(?! *(?:TS|[A-Z]+\d))/,
   /\b(?:fail(?:ed|ures?)?|errors?)(?:: +|=)\d+(?:$|[,;)])|^[#ℹ] fail \d|\b(?:tests?|files) +\d+ failed/,
   /^(?:\[\w+\] |\*\* |result: |failure: )?(?:\w+ )?fail(?:ed|ure)?[.!]?(?:$| in \d| with an| \*\*)|^fail\t|^test result: failed/,
@@ -99,7 +99,7 @@ const ERROR = anyOf(
   /^(?:Uncaught |Caused by: )?(?:[\w$]+(?:\.|::))*\w*(?:Error|Exception)(?: \[\w+\])?(?::|$)|^Traceback \(|\(\w+Error\)$/,
   /^\W{0,3}(?:ERROR|FATAL|CRITICAL|[Ff]atal|[Ee]rror|ERR_\w+)(?:[\]:!]| [^a-z]| in | at | during | while )|^(?:npm (?:ERR!|error)|E:|error) /,
   /^[\w./-]+: (?:line \d+: |error|ERROR|fatal|cannot |\(\d+\) )|command not found|: (?:No such file or directory|Permission denied|not found)$/,
-  / at \S+ line \d+[.,]|^CONFLICT \(|\bis not recognized as\b/,
+  / at \S+ line \d+[.,]|^CONFLICT \(|^diff -|^Diff in |\bis not recognized as\b/,
 );
 
 const WARNING = /^\W{0,3}(?:npm )?warn(?:ing)?\b|[\d)]:? +warning\b|\b[A-Z]\w+Warning: |^CMake Warning/i;
@@ -108,7 +108,7 @@ const HINT = anyOf(
   "i",
   /(?<![\w/.-])(?:errors?|fail(?:ed|s|ure)|fatal|cannot|can't|could ?n[o']t|unable to|denied|refused|invalid|missing)(?![\w/-]|\.\w)/,
   /\b(?:not (?:found|met|allowed|formatted|match)|does ?n[o']t|timed out|exceed(?:s|ed)|mismatch|unexpected|forbidden|unauthorized)\b/,
-  /\b(?:out of (?:date|sync)|no such|would (?:reformat|be)|violations?|undefined|unresolved|vulnerabilit\w+)\b|^\S+\.\w+:\d+: |^diff /,
+  /\b(?:out of (?:date|sync)|no such|would (?:reformat|be)|violations?|undefined|unresolved|vulnerabilit\w+)\b|^\S+\.\w+:\d+: /,
 );
 
 const signal = (rank: number, role: Signal["role"] = "message"): Signal => ({ rank, role });

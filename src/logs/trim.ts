@@ -1,15 +1,16 @@
 import type { Entry } from "./entry.js";
-import { type Digest, isRoutine, type Report } from "./reports.js";
+import { type Digest, isDiffLine, isRoutine, type Report } from "./reports.js";
 import { FRAME, isPass, QUOTED_SOURCE, Rank } from "./signals.js";
 
 const LIBRARY =
-  /node_modules|node:|<anonymous>\)$|(?:site|dist)-packages|\/lib\/(?:python|ruby)|<frozen |\/rustc\/|\/gems\/|\/src\/(?:runtime|testing)\/|^at (?:java|jdk|sun|org\.(?:junit|apache\.maven|gradle)|System)[./]|\b(?:core|std)::|^\.\.\./;
+  /node_modules|node:|<anonymous>\)$|(?:site|dist)-packages|\/lib\/(?:python|ruby)|<frozen |\/rustc\/|\/gems\/|\/src\/(?:runtime|testing)\/|^at (?:java|jdk|sun|org\.(?:junit|apache\.maven|gradle)|System)[./]|\b(?:core|std)::|^\.\.\.|^\d+: +(?:0x|__)/;
+const FILLER = /^(?:npm (?:error|ERR!)|\[ERROR\]|E)$|^(?:During handling of the|The) above exception/;
 const OWN_FRAMES = 4;
 const MARKED_SOURCE = /^>+ *\d/;
 
 /** Rules, carets and brackets say nothing without the layout around them. */
 export function hasWords({ body }: Entry): boolean {
-  return /[\p{L}\p{N}]/u.test(body.replace(QUOTED_SOURCE, ""));
+  return /[\p{L}\p{N}]/u.test(body.replace(QUOTED_SOURCE, "")) && !FILLER.test(body);
 }
 
 /** Whether a line near an error could be part of it. */
@@ -61,7 +62,8 @@ export function linesOf(digest: Digest, report: Report): Entry[] {
   for (const entry of withoutFrames(withoutQuotedNeighbours(report.entries))) {
     const isTied =
       entry.signal || entry.indent > head.indent || FRAME.test(entry.body) || entry.shape === head.shape;
-    if (isTied || /^[-+>|\d]/.test(entry.body) || isTelling(digest, entry)) after.push(entry);
+    if (isTied || QUOTED_SOURCE.test(entry.body) || isDiffLine(report, entry) || isTelling(digest, entry))
+      after.push(entry);
   }
 
   const lines = [...before, ...after].filter(hasWords);
