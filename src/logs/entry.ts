@@ -12,6 +12,7 @@ export interface Entry extends NumberedLine {
 }
 
 const MAX_LINE_CHARS = 400;
+const LEAD_CHARS = 100;
 const SHAPE = /^\+(?=\+* )|[A-Za-z]{1,12}|[^\0-\x7f]/;
 const STRONG_WORD = /error|fail|fatal|panic|exception/i;
 
@@ -22,15 +23,17 @@ export function shorten(text: string, maxChars: number): string {
   return `${text.slice(0, space > maxChars - 100 && space > 0 ? space : maxChars).toWellFormed()}…`;
 }
 
-/** The start of a long line, and the first trouble beyond that. */
-function abridge(text: string): string {
-  const at = text.search(STRONG_WORD);
-  if (at < MAX_LINE_CHARS * 0.75) return shorten(text, MAX_LINE_CHARS);
-  return `${shorten(text, 100)}${shorten(text.slice(at - 40).toWellFormed(), MAX_LINE_CHARS - 100)}`;
+/** The words from the first trouble on, if shortening the line would lose them. */
+function lateTrouble(text: string): string | undefined {
+  const at = text.length > MAX_LINE_CHARS ? text.search(STRONG_WORD) : -1;
+  if (at < MAX_LINE_CHARS - LEAD_CHARS) return undefined;
+  const start = Math.max(at - 40, text.lastIndexOf(" ", at) + 1);
+  return shorten(text.slice(start).toWellFormed(), MAX_LINE_CHARS - LEAD_CHARS);
 }
 
 export function toEntry(line: number, whole: string): Entry {
-  const text = whole.length > MAX_LINE_CHARS ? abridge(whole) : whole;
+  const late = lateTrouble(whole);
+ const text = late ? shorten(whole, LEAD_CHARS) + late : shorten(whole, MAX_LINE_CHARS);
   const indented = withoutPrefix(text);
   const body = indented.trimStart();
   return {
@@ -39,6 +42,6 @@ export function toEntry(line: number, whole: string): Entry {
     body,
     indent: indented.length - body.length,
     shape: SHAPE.exec(body)?.[0] ?? "",
-    signal: TROUBLE.test(body) ? signalOf(body) : undefined,
+    signal: (late ? signalOf(late) : undefined) ?? (TROUBLE.test(body) ? signalOf(body) : undefined),
   };
 }

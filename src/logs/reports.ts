@@ -47,6 +47,11 @@ function likeness(text: string): string {
   return text.replace(/0x[\da-f]+|\b[\da-f]{7,}\b|(?<![A-Z\d])\d+/g, "0");
 }
 
+/** Whether a line ends with a path, as one that heads a file's findings does. */
+export function namesFile({ body }: Entry): boolean {
+  return body.length < 200 && /^(?:\S+ ){0,3}[^\s]*\w\.[a-z]{1,6}:?$/.test(body);
+}
+
 function formOf({ head, entries }: Report): Report["form"] {
   if (head.signal?.role !== "title" || head.body.startsWith("##[")) return "message";
   const isExplained = entries.some((entry) => entry !== head && (entry.signal || entry.indent > head.indent));
@@ -86,7 +91,9 @@ export class ReportCollector {
     if (seen !== undefined || this.shapes.size < MAX_COUNTED) this.shapes.set(entry.shape, (seen ?? 0) + 1);
 
     if (this.open && !this.extend(this.open, entry, isJoined)) this.close();
-    if (!this.open && entry.signal) this.start(entry, entry.signal.rank);
+    // A place that no error or warning announced belongs to a linter's finding.
+    if (!this.open && entry.signal)
+      this.start(entry, entry.signal.role === "place" ? Rank.diagnosis : entry.signal.rank);
     if ((entry.signal?.rank ?? 0) >= Rank.error) this.errorLines++;
     if (entry.indent === 0 && !entry.signal) this.heading = entry;
     if (this.recent.push(entry) > TAIL_LINES * 2) this.recent = this.recent.slice(-TAIL_LINES);
@@ -108,7 +115,7 @@ export class ReportCollector {
       .filter(({ line }) => head.line - line <= LINES_BEFORE + 2);
     const { heading } = this;
     const isListed = head.indent > 0 || head.body.startsWith("##[");
-    if (heading && isListed && /^\S*[/.]\S+$/.test(heading.body) && !before.includes(heading)) {
+    if (heading && isListed && namesFile(heading) && !before.includes(heading)) {
       before.unshift(heading);
     }
     this.open = { head, rank, form: "message", before, entries: [head], alike: { count: 1 } };
@@ -121,6 +128,8 @@ export class ReportCollector {
     const { signal, body } = entry;
     const isInside = entry.indent > head.indent || isJoined;
     if (!isJoined && (isPass(body) || body.startsWith("##["))) return false;
+    if (signal?.role === "place" && (head.signal?.role === "place" || report.rank === Rank.hint))
+      return false;
     if (signal?.rank === Rank.warning && RETRY.test(body) && report.rank < Rank.diagnosis) {
       report.rank = Rank.warning;
     }

@@ -60,7 +60,9 @@ class Selection {
 
   private take(entries: readonly Entry[], limit: number): void {
     for (const entry of entries) {
-      if (this.chosen.has(entry.line)) continue;
+      // The parts of a huge line share a number, and the one with a signal wins.
+ const known = this.chosen.get(entry.line);
+ if (known && (known.signal || !entry.signal)) continue;
       const text = entry.signal ? entry.text : shorten(entry.text, CONTEXT_CHARS);
       const spent = this.spent + costOf(text);
       if (spent > this.budget || (spent > limit && this.spent + 20 > limit)) return;
@@ -83,6 +85,12 @@ function rare(reports: readonly Report[]): Report[] {
     .reverse();
 }
 
+/** A failed test's name does not say why, nor does a script's own "the check failed". */
+function isTheCause({ head, form, entries }: Report): boolean {
+  if (head.body.startsWith("##[")) return entries.some(({ body }) => /\d,\d|:\d/.test(body));
+  return form !== "name";
+}
+
 /** For a step in which no tool named a cause: its last words, then ever weaker signs of trouble. */
 function addCircumstances(selection: Selection, lastLines: readonly Entry[]): void {
   const { step } = selection;
@@ -97,7 +105,9 @@ function addCircumstances(selection: Selection, lastLines: readonly Entry[]): vo
   selection.addReports([...new Set([...unusual, ...hints])].slice(0, 6), 4, 0.2);
   // With nothing worse in sight, warnings may be what a linter failed on.
   const warnings = distinct(selection.ofRank(Rank.warning));
-  if (step.hasFailed) selection.addReports([...warnings.slice(0, 3), ...warnings.slice(-5)], 6, 0.45);
+  const hasFindings = selection.ofRank(Rank.diagnosis).some(({ head }) => !head.body.startsWith("##["));
+  if (step.hasFailed && !hasFindings)
+    selection.addReports([...warnings.slice(0, 3), ...warnings.slice(-5)], 6, 0.45);
 }
 
 /** Chooses the lines of a step that say why it failed, within about `budget` tokens. */
@@ -123,10 +133,7 @@ export function selectLines(
   selection.addReports(causes, GIST, findings.length > 0 ? 0.4 : 0.15);
   selection.addReports(rare(errors).slice(0, 3), GIST, 0.1);
 
-  // A script's own "the check failed" is no more than a summary.
-  const isPlaced = ({ head, entries }: Report): boolean =>
-    !head.body.startsWith("##[") || entries.some(({ body }) => /\d[:,]\d|:\d/.test(body));
-  if (findings.some(isPlaced) || lastErrors.length > 0) {
+  if (findings.some(isTheCause) || lastErrors.length > 0) {
     selection.addReports(findings.slice(3, 8), 8, 0.2);
     selection.addReports(diagnoses, GIST, 0.2);
     const closing = lastLines

@@ -14,8 +14,8 @@ export const Rank = {
 
 export interface Signal {
   rank: number;
-  /** `title` starts a report, and `detail` belongs to the one before it. */
-  role: "title" | "message" | "detail";
+  /** `title` starts a report, `detail` belongs to the one before it, and `place` locates the line above it. */
+  role: "title" | "message" | "detail" | "place";
 }
 
 const anyOf = (flags: string, ...patterns: RegExp[]): RegExp =>
@@ -26,8 +26,8 @@ export const TROUBLE = anyOf(
   "i",
   /err(?:or|no|\b|_)|fail|fatal|panic|exception|traceback|assert|warn|expect|abort|kill|crash|fault\b|sig[a-z]{3}/,
   /not\b|n't|unable|denied|refused|invalid|missing|undefined|unknown|unresolved|\bno |time[d ]*out|exceed|out of/,
-  /conflict|violat|mismatch|forbidden|unauthori|would |died|dumped|overflow|deadlock|race\b|exit|vulnerab|caused/,
-  /[✕✖✗✘×❌●⨯]|\*\*\*|^\s*(?:E |\d+\) |___|diff )|:\d+: |\.\w{1,9}:\d+:\d| line \d+[.:]|: \(\d+\) /,
+  /conflict|violat|mismatch|forbidden|unauthori|would |died|dumped|overflow|deadlock|race\b|exit|vulnerab|caused|wrong|retry|again/,
+  /[✕✖✗✘×❌●⨯]|\*\*\*|^\s*(?:E |\d+\) |___|diff )|:\d+:\s|\.\w{1,9}:\d+:\d| line \d+[.:]|: \(\d+\) /,
 );
 
 /** What build tools, containers and monorepo runners put before each line of the program that they run. */
@@ -53,7 +53,7 @@ export function isPass(body: string): boolean {
 export const QUOTED_SOURCE = /^(?:>+ *)?(?:\d+ *){0,2}[|│]/;
 export const FRAME =
   /^(?:at \S|File ".*", line \d|from \S+:\d|#\d+ +0x|\d+: +(?:0x|\S+::)|❯ .*:\d+:\d+$|# \S+:\d+:in |\S+\.go:\d+ \+0x|\.\.\. \d+ more|[^(]+ \(node:\S+\)$)/;
-export const RETRY = /\bretry(?:ing)?\b|\b(?:try|trying) again in\b|\(ignored\)/i;
+export const RETRY = /\bretrying\b|\bwill retry\b|\bretry (?:in )?\d|\b(?:try|trying) again in\b|\(ignored\)/i;
 
 const ECHO = /^(?:\++ |\$ |\[command\]|##\[(?:debug|group|command|notice)\])/;
 const NOTHING_WRONG =
@@ -63,7 +63,7 @@ const LOG_RECORD = /^\W{0,2}(?:\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d|[IWE]\d{4} |
 const CRASH = anyOf(
   "",
   /\b(?:Segmentation fault|core dumped|SIG(?:SEGV|ABRT|KILL|BUS|ILL)|[Oo]ut of memory|OOMKilled|No space left on device)\b/,
-  /(?:^|\d +)(?:Killed|Aborted|Bus error|Illegal instruction)(?:$|:| {2})|signal: killed|\w+Sanitizer: |DATA RACE/,
+  /(?:^|\d +)(?:Killed|Aborted|Bus error|Illegal instruction)(?:$|:| {2})|signal: killed|Sanitizer: {2}|DATA RACE/,
 );
 
 const SUMMARY = anyOf(
@@ -73,7 +73,7 @@ const SUMMARY = anyOf(
   /\b(?:fail(?:ed|ures?)?|errors?)(?:: +|=)\d+(?:$|[,;)])|^[#ℹ] fail \d|\b(?:tests?|files) +\d+ failed/,
   /^(?:\[\w+\] |\*\* |result: |failure: )?(?:\w+ )?fail(?:ed|ure)?[.!]?(?:$| in \d| with an| \*\*)|^fail\t|^test result: failed/,
   /^\S*make\S*: \*\*\* \[|^ninja: build stopped|elifecycle|\b(?:command|script|process|recipe)\b.{0,80}\b(?:failed with|exited with|exit (?:code|status))/,
-  /^error: (?:could not compile|aborting due|test failed|\d+ targets? failed)|^exit status \d|^collect2: /,
+  /^error: (?:could not compile|aborting due|test failed|\d+ targets? failed)|^(?:error: )?exit status \d|^collect2: |\bfailed to solve: process /,
 );
 
 const FAILED_TEST = anyOf(
@@ -99,7 +99,7 @@ const ERROR = anyOf(
   /^(?:Uncaught |Caused by: )?(?:[\w$]+(?:\.|::))*\w*(?:Error|Exception)(?: \[\w+\])?(?::|$)|^Traceback \(|\(\w+Error\)$/,
   /^\W{0,3}(?:ERROR|FATAL|CRITICAL|[Ff]atal|[Ee]rror|ERR_\w+)(?:[\]:!]| [^a-z]| in | at | during | while )|^(?:npm (?:ERR!|error)|E:|error) /,
   /^[\w./-]+: (?:line \d+: |error|ERROR|fatal|cannot |\(\d+\) )|command not found|: (?:No such file or directory|Permission denied|not found)$/,
-  / at \S+ line \d+[.,]|^CONFLICT \(|^diff -|^Diff in |\bis not recognized as\b/,
+  / at \S+ line \d+[.,]|^CONFLICT \(|^diff -|^Diff in |\bis not recognized as\b|^\S+\.\w+:\d+: .*\b(?:want|got|expected)\b/,
 );
 
 const WARNING = /^\W{0,3}(?:npm )?warn(?:ing)?\b|[\d)]:? +warning\b|\b[A-Z]\w+Warning: |^CMake Warning/i;
@@ -108,7 +108,7 @@ const HINT = anyOf(
   "i",
   /(?<![\w/.-])(?:errors?|fail(?:ed|s|ure)|fatal|cannot|can't|could ?n[o']t|unable to|denied|refused|invalid|missing)(?![\w/-]|\.\w)/,
   /\b(?:not (?:found|met|allowed|formatted|match)|does ?n[o']t|timed out|exceed(?:s|ed)|mismatch|unexpected|forbidden|unauthorized)\b/,
-  /\b(?:out of (?:date|sync)|no such|would (?:reformat|be)|violations?|undefined|unresolved|vulnerabilit\w+)\b|^\S+\.\w+:\d+: /,
+  /\b(?:out of (?:date|sync)|no such|would (?:reformat|be)|violations?|undefined|unresolved|vulnerabilit\w+)\b|^\S+\.\w+:\d+:\s/,
 );
 
 const signal = (rank: number, role: Signal["role"] = "message"): Signal => ({ rank, role });
@@ -124,6 +124,7 @@ export function signalOf(line: string): Signal | undefined {
     if (/\b(?:FATAL|CRITICAL|PANIC)\b/.test(body)) return signal(Rank.error);
     return HINT.test(body) && !/\b(?:info|debug|warn\w*)\b/i.test(body) ? signal(Rank.hint) : undefined;
   }
+  if (/^--> \S+:\d/.test(body)) return signal(Rank.hint, "place");
   if (COMPARISON.test(body)) return signal(Rank.hint, "detail");
   if (WARNING.test(body) && !CRASH.test(body)) return signal(Rank.warning, "title");
   if (ASSERTION.test(body) && !FAILED_TEST.test(body)) return signal(Rank.diagnosis, "detail");

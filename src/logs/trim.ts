@@ -1,5 +1,5 @@
 import type { Entry } from "./entry.js";
-import { type Digest, isDiffLine, isRoutine, type Report } from "./reports.js";
+import { type Digest, isDiffLine, isRoutine, namesFile, type Report } from "./reports.js";
 import { FRAME, isPass, QUOTED_SOURCE, Rank } from "./signals.js";
 
 const LIBRARY =
@@ -42,9 +42,13 @@ function withoutQuotedNeighbours(entries: readonly Entry[]): Entry[] {
 export function gistOf({ head, entries, before }: Report): Entry[] {
   const strong = entries.filter((entry) => entry !== head && (entry.signal?.rank ?? 0) >= Rank.error);
   const file =
-    /^(?:##\[error\] *)?\d+:\d+ /.test(head.body) && before.findLast(({ body }) => /^\S+$/.test(body));
+    (/^(?:##\[error\] *)?\d+:\d+ /.test(head.body) ||
+      (head.signal?.rank === Rank.warning && head.indent > 0)) &&
+    before.findLast(namesFile);
   const rest = strong.length > 2 ? [strong[0], strong.at(-1)] : strong;
-  return [file, head, ...rest].filter((entry): entry is Entry => Boolean(entry));
+  return [file, head.signal?.role === "place" && before.at(-1), head, ...rest].filter(
+    (entry): entry is Entry => Boolean(entry),
+  );
 }
 
 /** The most telling lines of a report, best first: the nearer to a signal, the better. */
@@ -54,14 +58,20 @@ export function linesOf(digest: Digest, report: Report): Entry[] {
   const lastRoutine = report.before.findLastIndex((entry) => hasWords(entry) && !isTelling(digest, entry));
   const before = report.before.filter((entry, index) => {
     // A test's own messages can come just above its verdict.
-    if (entry.signal || startsItself) return entry.signal?.rank === Rank.hint && entry.indent > head.indent;
-    return index > lastRoutine && !FRAME.test(entry.body);
+    if (entry.signal || startsItself)
+      return entry.signal?.rank === Rank.hint && (entry.indent > head.indent || /^\S+:\d+:/.test(entry.body));
+    // Python places a syntax error above its message, with no traceback.
+    return entry.body.startsWith('File "') || (index > lastRoutine && !FRAME.test(entry.body));
   });
 
   const after: Entry[] = [];
   for (const entry of withoutFrames(withoutQuotedNeighbours(report.entries))) {
     const isTied =
-      entry.signal || entry.indent > head.indent || FRAME.test(entry.body) || entry.shape === head.shape;
+      entry.signal ||
+      (head.body.endsWith(":") && entry === report.entries[1]) ||
+      entry.indent > head.indent ||
+      FRAME.test(entry.body) ||
+      entry.shape === head.shape;
     if (isTied || QUOTED_SOURCE.test(entry.body) || isDiffLine(report, entry) || isTelling(digest, entry))
       after.push(entry);
   }
