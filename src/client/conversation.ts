@@ -79,19 +79,24 @@ export function storedConversation(store: Store, id: string): Conversation {
 
   async function updateLocked(change: Parameters<Conversation["update"]>[0]): Promise<boolean> {
     const deadline = Date.now() + 2 * LOCK_MS;
+    let claimedAt = Date.now();
     while (!(await store.claim(lockKey, "1", { ttlMs: LOCK_MS }))) {
       if (Date.now() > deadline) throw new Error("the conversation stayed locked");
       await sleep(LOCK_RETRY_MS);
+      claimedAt = Date.now();
     }
+    // Once the lock may have expired, another client may hold it, and what was read here may be out of date.
+    const isStillOurs = (): boolean => Date.now() - claimedAt < LOCK_MS;
     try {
       const memory = await read();
+      if (!isStillOurs()) throw new Error("it answered too slowly");
       const changed = change(memory);
       if (!changed) return false;
       await store.set(key, JSON.stringify({ ...memory, ...changed }), { ttlMs: KEPT_FOR_MS });
       latest = { ...memory, ...changed };
       return true;
     } finally {
-      await store.delete(lockKey);
+      if (isStillOurs()) await store.delete(lockKey);
     }
   }
 
