@@ -4,15 +4,18 @@ import type { Context } from "../operation.js";
 import { queryRepository, type RepositoryQuery } from "../shared/graphql.js";
 import { exactBranch, qualified, type RawRef } from "./refs.js";
 
-interface RawStart<Fields> {
+interface RawWorkflows {
+  workflows?: { oid: string } | null;
+  defaultWorkflows?: { oid: string } | null;
+}
+
+interface RawStart<Fields> extends RawWorkflows {
   id: string;
   isEmpty: boolean;
   defaultBranchRef: { name: string } | null;
   branch: (RawRef & { id: string }) | null;
   commit: (Fields & { oid: string }) | null;
   source?: RawRef | null;
-  workflows?: { oid: string } | null;
-  defaultWorkflows?: { oid: string } | null;
 }
 
 /** What a write to a branch builds on. */
@@ -31,8 +34,23 @@ export interface Start<Fields> {
 }
 
 const START = "id isEmpty defaultBranchRef{name} branch:ref(qualifiedName:$branch){id prefix name}";
-const SOURCE = `source:ref(qualifiedName:$from){prefix name} workflows:object(expression:$workflows){oid}
+const WORKFLOWS = `workflows:object(expression:$workflows){oid}
   defaultWorkflows:object(expression:"HEAD:.github/workflows"){oid}`;
+const SOURCE = `source:ref(qualifiedName:$from){prefix name} ${WORKFLOWS}`;
+
+function guardedPathsOf({ workflows, defaultWorkflows }: RawWorkflows): string[] {
+  return workflows && workflows.oid !== defaultWorkflows?.oid ? [WORKFLOWS_FOLDER] : [];
+}
+
+/** {@link Start.guardedPaths} for a new tag on a commit that may come from elsewhere. */
+export async function guardedPathsAt(context: Context, commit: string): Promise<string[]> {
+  return guardedPathsOf(
+    await queryRepository<RawWorkflows>(context, {
+      fields: WORKFLOWS,
+      variables: { workflows: ["String!", `${commit}:.github/workflows`] },
+    }),
+  );
+}
 
 /** @param more What else to ask of the commit, in the same request. */
 export async function readStart<Fields = unknown>(
@@ -55,7 +73,6 @@ export async function readStart<Fields = unknown>(
   const branchId = exactBranch(raw.branch, branch)?.id;
   const isNamed = /^refs\/(?:heads|tags)\//.test(raw.source?.prefix ?? "") && !isFullSha(from ?? "");
   const isOwn = from === "HEAD" || isNamed;
-  const bringsWorkflows = !isOwn && raw.workflows && raw.workflows.oid !== raw.defaultWorkflows?.oid;
   return {
     repositoryId: raw.id,
     isEmpty: raw.isEmpty,
@@ -63,6 +80,6 @@ export async function readStart<Fields = unknown>(
     branchId,
     commit: ((from || branchId) && raw.commit) || undefined,
     isOwn,
-    guardedPaths: bringsWorkflows ? [WORKFLOWS_FOLDER] : [],
+    guardedPaths: isOwn ? [] : guardedPathsOf(raw),
   };
 }

@@ -4,6 +4,7 @@ import { sameName, shortTag } from "../../core/names.js";
 import { route } from "../../core/route.js";
 import { needs } from "../../permissions/needs.js";
 import { literal } from "../../render/markdown.js";
+import { guardedPathsAt } from "../branches/start.js";
 import { defineWrite, type SendContext } from "../operation.js";
 import { documented, inRepo, optional, ref, title } from "../shared/fields.js";
 import { sendOrFind } from "../shared/lost-answer.js";
@@ -119,6 +120,8 @@ export const create = defineWrite({
         { note: found.isPartial && "Only the newest releases were checked for a draft with this tag." },
       ],
       warnings: draft ? [] : [PUBLISHES, ...(generateNotes ? [UNSEEN_NOTES] : [])],
+      // A draft counts too, since publishing it later cannot change its target.
+      paths: place.exists || place.targetIsBranch ? [] : await guardedPathsAt(context, place.commit),
       payload,
     };
   },

@@ -30,17 +30,22 @@ async function commitOfRef({ api, repo }: Context, ref: string): Promise<string 
 }
 
 /** A branch goes before a tag of the same name, as it does when GitHub creates the tag. */
-async function commitOfTarget(context: Context, target: string | undefined): Promise<string | undefined> {
+async function commitOfTarget(
+  context: Context,
+  target: string | undefined,
+): Promise<{ commit?: string; isBranch: boolean }> {
   const mayBeBranch = target !== undefined && !isFullSha(target);
   const head = mayBeBranch ? await commitOfRef(context, `heads/${shortBranch(target)}`) : undefined;
-  if (head) return head;
+  if (head) return { commit: head, isBranch: true };
   try {
     const query = { sha: target, per_page: 1 };
-    return (await context.api.get<{ sha: string }[]>(route`/repos/${context.repo}/commits`, { query }))[0]
-      ?.sha;
+    const [first] = await context.api.get<{ sha: string }[]>(route`/repos/${context.repo}/commits`, {
+      query,
+    });
+    return { commit: first?.sha, isBranch: target === undefined };
   } catch (error) {
     if (!hasCode(error, "not_found", "unprocessable") || target === undefined) throw error;
-    return undefined;
+    return { isBranch: false };
   }
 }
 
@@ -49,19 +54,24 @@ export async function locateTag(
   context: Context,
   tag: string,
   target: string | undefined,
-): Promise<TagPlace & { isAtTarget: boolean }> {
+): Promise<TagPlace & { isAtTarget: boolean; targetIsBranch: boolean }> {
   const [tagged, targeted] = await Promise.all([
     commitOfRef(context, `tags/${tag}`),
     commitOfTarget(context, target),
   ]);
-  const commit = tagged ?? targeted;
+  const commit = tagged ?? targeted.commit;
   if (commit === undefined) {
     throw new GitHubError(
       "not_found",
       `The release's target is no branch or commit of ${context.repo.fullName}, so the tag ${quoted(tag)} cannot be created.`,
     );
   }
-  return { exists: tagged !== undefined, commit, isAtTarget: commit === targeted };
+  return {
+    exists: tagged !== undefined,
+    commit,
+    isAtTarget: commit === targeted.commit,
+    targetIsBranch: targeted.isBranch,
+  };
 }
 
 /** @param target How the person knows the commit, such as "the default branch". */
