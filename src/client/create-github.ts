@@ -10,10 +10,11 @@ import { type Call, type Client, withCall } from "./call.js";
 import { localConversation, storedConversation } from "./conversation.js";
 import { readOptions } from "./options.js";
 import { createPermissionControl } from "./permission-control.js";
+import { planWrite } from "./plan-write.js";
 import { runRead } from "./read.js";
 import type { CallOptions, GitHubOptions, InstructionOptions, PermissionControl } from "./types.js";
 import { type Input, validate } from "./validate.js";
-import { planWrite, runWrite } from "./write.js";
+import { runWrite } from "./write.js";
 
 /** A GitHub client. Every method validates its input, obeys the policy, and throws only `GitHubError`. */
 export interface GitHub extends Modules {

@@ -23,6 +23,14 @@ export function noteRead(reads: Reads, permission: TypedPermission, isPrivate?: 
   else if (!reads.has(key)) reads.set(key, "unknown");
 }
 
+/**
+ * Whether an error can tell something of what a repository holds, and so counts as a read. A name that was
+ * mistyped must not: its visibility would stay unknown, and hold up every later public write.
+ */
+export function isTelling(error: unknown): boolean {
+  return hasCode(error, "invalid_input", "conflict", "stale", "too_large", "unprocessable", "unsupported");
+}
+
 /** What `reads` adds to a memory. A repository that was private when read stays so. */
 function withReads({ reposRead }: Memory, reads: Reads): Pick<Memory, "reposRead"> | undefined {
   const news = [...reads].filter(([key, now]) => {
@@ -42,7 +50,8 @@ async function lookUp(call: Call, key: string): Promise<Visibility> {
   if (!repo) return "unknown";
   try {
     const found = await call.open().get<{ private?: boolean }>(route`/repos/${repo}`);
-    return found.private === false ? "public" : "private";
+    if (typeof found.private !== "boolean") return "unknown";
+    return found.private ? "private" : "public";
   } catch (error) {
     if (hasCode(error, "aborted")) throw error;
     return "unknown";

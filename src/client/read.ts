@@ -4,11 +4,12 @@ import { stableJson } from "../core/hash.js";
 import { type Page, takePieces } from "../core/sequence.js";
 import type { ReadOperation, Sequence } from "../operations/operation.js";
 import { withinReach } from "../permissions/reach.js";
+import type { PreviewPart } from "../render/preview.js";
 import { measure } from "../render/sections.js";
 import { announce, judge, type Verdict } from "./authorize.js";
 import type { Call } from "./call.js";
 import { createContext, type ToolMode } from "./context.js";
-import { noteRead, type Reads, rememberReads } from "./exposure.js";
+import { isTelling, noteRead, type Reads, rememberReads } from "./exposure.js";
 import { assess, type Intent, pass } from "./gate.js";
 import type { Plan } from "./types.js";
 import { type Input, targetOf } from "./validate.js";
@@ -26,10 +27,14 @@ export interface Reading {
 const CURSOR_LINE_CHARS = 160;
 const MOST_MOVES = 2;
 
+export function previewInput(input: Input): PreviewPart[] {
+  return [{ label: "Input", text: JSON.stringify(input, undefined, 2), language: "json" }];
+}
+
 export function readIntent(call: Call, input: Input, needs: Intent["needs"], filtered?: boolean): Intent {
   return {
     summary: `Read ${call.operation}${input.repo ? ` in ${input.repo}` : ""}`,
-    preview: [{ label: "Input", text: JSON.stringify(input, undefined, 2), language: "json" }],
+    preview: previewInput(input),
     input,
     payload: input,
     needs,
@@ -89,14 +94,18 @@ export async function runRead(
     const intent = await intentOf(call, operation, input);
     const verdict = await authorizeRead(call, intent);
     const reads: Reads = new Map();
+    const remember = (): Promise<void> => {
+      // A read that filters has noted each item's repository, which says more than its scope does.
+      if (!operation.filters) for (const need of intent.needs) noteRead(reads, need);
+      return rememberReads(call, verdict.memory, reads);
+    };
     try {
       const context = createContext(call, input, verdict, { reads, forModel: tool !== undefined });
       const data = await operation.read(input, { ...context, take });
-      // A read that filters has noted each item's repository, which says more than its scope does.
-      if (!operation.filters) for (const need of intent.needs) noteRead(reads, need);
-      await rememberReads(call, verdict.memory, reads);
+      await remember();
       return { data, input };
     } catch (error) {
+      if (isTelling(error)) await remember();
       if (
         !hasCode(error, "moved") ||
         !error.movedTo ||

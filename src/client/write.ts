@@ -1,113 +1,23 @@
 import { GitHubError, hasCode, messageOf, reword } from "../core/errors.js";
-import { deepFreeze, isRecord, stringsIn } from "../core/values.js";
+import { isRecord } from "../core/values.js";
 import { throwIfAborted } from "../core/wait.js";
-import type { WriteOperation } from "../operations/operation.js";
-import { isRead, spell, type TypedPermission } from "../permissions/language.js";
-import { withoutHidden } from "../render/preview.js";
 import type { Session } from "../transport/connection.js";
 import { changedSinceApproval } from "./approval.js";
-import { announce, denied, enforce, judge, type Verdict } from "./authorize.js";
-import type { Call } from "./call.js";
-import { createContext } from "./context.js";
-import { noteRead, type Reads, rememberReads } from "./exposure.js";
-import { type Assessment, assess, type Intent, pass } from "./gate.js";
+import { enforce } from "./authorize.js";
+import { type Assessment, pass } from "./gate.js";
 import { sendOnce } from "./once.js";
+import { draft, judgeInput, lackingReads, spendReads, type Write, without } from "./plan-write.js";
 import { readIntent } from "./read.js";
-import type { Plan } from "./types.js";
-import { type Input, targetOf } from "./validate.js";
-
-interface Write {
-  call: Call;
-  operation: WriteOperation;
-  input: Input;
-  forModel: boolean;
-}
+import { targetOf } from "./validate.js";
 
 const MOST_REPORTED_KEPT = 500;
-
-function judgeInput({ call, operation, input }: Write): Promise<Verdict> {
-  return judge(call, operation.permissions(input, targetOf(input, call.client.defaultRepo)));
-}
-
-function lackingReads(verdict: Verdict): TypedPermission[] {
-  return verdict.lacking.filter(isRead);
-}
-
-/** Plans the write. With `masked`, its errors are withheld, since they can quote what may not be read yet. */
-async function draft(
-  write: Write,
-  verdict: Verdict,
-  options: { fresh?: boolean; masked?: GitHubError },
-): Promise<Intent> {
-  const { call, operation, input, forModel } = write;
-  const needs = verdict.rulings.map(({ need }) => need);
-  const reads: Reads = new Map();
-  for (const need of needs.filter(isRead)) noteRead(reads, need);
-  try {
-    const planned = await operation.plan(
-      input,
-      createContext(call, input, verdict, { reads, forModel, ...options }),
-    );
-    return {
-      ...planned,
-      input,
-      payload: deepFreeze(JSON.parse(JSON.stringify(planned.payload))),
-      needs: [...needs, ...(planned.permissions ?? [])],
-      newText: planned.newText ?? stringsIn(input),
-    };
-  } catch (error) {
-    if (hasCode(error, "not_found", "moved")) reads.clear();
-    throw options.masked && !hasCode(error, "aborted") ? options.masked : error;
-  } finally {
-    await rememberReads(call, verdict.memory, reads);
-  }
-}
-
-function unapprovedRead(reads: TypedPermission[]): GitHubError {
-  const permissions = reads.map(spell);
-  return new GitHubError(
-    "permission_denied",
-    `This dry run would show existing content, and ${permissions.join(" and ")} is not held.`,
-    { permissions, grantable: false },
-  );
-}
-
-/** @param shownToModel The plan goes to the agent and not to a person, so it may hold only what the agent may read. */
-export async function planWrite(write: Write, shownToModel = false): Promise<Plan> {
-  const { call } = write;
-  const verdict = await judgeInput(write);
-  const masked = await checkPlanReads(call, verdict, shownToModel);
-  const intent = await draft(write, verdict, { masked });
-  const assessment = await assess(
-    call,
-    shownToModel ? { ...intent, preview: withoutHidden(intent.preview) } : intent,
-  );
-  await checkPlanReads(call, assessment.verdict, shownToModel);
-  return assessment.plan;
-}
-
-/** Fails unless a dry run may read what it shows. Where a person has yet to allow that, gives the error to show. */
-async function checkPlanReads(
-  call: Call,
-  verdict: Verdict,
-  shownToModel: boolean,
-): Promise<GitHubError | undefined> {
-  const reads = verdict.rulings.filter(({ need, decision }) => isRead(need) && decision !== "allow");
-  // Planning reads from the repository, so the fence must be asked even for a write that needs no read permission.
-  if (verdict.rulings.some(({ fenced }) => fenced) || reads.some(({ decision }) => decision === "deny")) {
-    announce(call, verdict);
-    throw denied(verdict.rulings);
-  }
-  if (reads.some(({ decision }) => decision === "on-request")) await enforce(call, verdict);
-  const masked = reads.length > 0 ? unapprovedRead(lackingReads(verdict)) : undefined;
-  if (masked && shownToModel) throw masked;
-  return masked;
-}
 
 async function approveWrite(write: Write): Promise<Assessment> {
   const { call, input } = write;
   const verdict = await judgeInput(write);
   await enforce(call, verdict);
+  const spent = await spendReads(call, verdict);
+  if (!spent) return approveWrite(write);
   const reads = lackingReads(verdict);
   if (reads.length > 0 && call.approved !== undefined) {
     return pass(call, () => draft(write, verdict, { masked: changedSinceApproval() }));
@@ -123,7 +33,7 @@ async function approveWrite(write: Write): Promise<Assessment> {
         `It changed while awaiting approval, so nothing was sent. ${error.message}`,
       );
     });
-    return { ...intent, needs: intent.needs.filter((need) => !reads.includes(need)) };
+    return without(intent, [...reads, ...spent]);
   });
 }
 

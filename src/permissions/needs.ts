@@ -26,6 +26,13 @@ export const needs = {
     on(scope, "workflow.dispatch", { path: file, ref }),
 };
 
+/** What it takes to read the thing that a write acts on. A new issue or pull request has no such thing yet. */
+export function readBehind(write: TypedPermission): TypedPermission | undefined {
+  if (write.action.startsWith("git.")) return needs.contents({ owner: write.org, name: write.repo });
+  const isNewItem = write.action === "gh.create" && write.release === undefined;
+  return write.action.startsWith("gh.") && !isNewItem ? { ...write, action: "gh.read" } : undefined;
+}
+
 /** An action and its resource, without a scope: what an operation may need, whatever its input. */
 export type Access =
   | "gh.read"

@@ -1,8 +1,9 @@
 import { type Client, withCall } from "../client/call.js";
+import { planWrite } from "../client/plan-write.js";
 import { planRead, runRead } from "../client/read.js";
 import type { CallOptions, Plan } from "../client/types.js";
 import { validate } from "../client/validate.js";
-import { planWrite, runWrite } from "../client/write.js";
+import { runWrite } from "../client/write.js";
 import type { Entry } from "../operations/registry.js";
 import { type Paging, printPage } from "../render/clip.js";
 import { type Displayed, display, print, type View } from "../render/sections.js";

@@ -67,6 +67,13 @@ describe("the private-to-public guard", () => {
     ["a search hit", ({ github }) => github.search.issues({ query: "plan", owner: "acme" })],
     ["a listed repository", ({ github }) => github.repos.list({ owner: "acme" })],
     [
+      "a read's error",
+      ({ github, sandbox }) => {
+        const [job] = sandbox.repo("acme/vault").addRun({ jobs: [{ name: "test", log: "one\n" }] }).jobs;
+        return failure(github.ci.log({ repo: "acme/vault", job: job.id, startLine: 99 }));
+      },
+    ],
+    [
       "a dry run's error",
       ({ github }) => {
         const changes = [{ path: "plan.txt", edits: [{ old: "The plans", new: "" }] }];
@@ -102,6 +109,20 @@ describe("the private-to-public guard", () => {
     await readVault();
     await comment(github, "The plan", "acme/notes");
     expect(sandbox.writes).toHaveLength(2);
+  });
+
+  it("is not set off by a repository that does not exist", async () => {
+    const { github, comment, issue } = unattended();
+    await failure(github.repos.get({ repo: "acme/typo" }));
+    await comment();
+    expect(issue.comments).toHaveLength(1);
+  });
+
+  it("does not take a target for private unless GitHub says so", async () => {
+    const { sandbox, comment, readVault } = unattended();
+    await readVault();
+    sandbox.inject("GET /repos/acme/app", { edit: (body) => ({ ...body, private: undefined }) });
+    expect((await failure(comment())).code).toBe("blocked");
   });
 
   it("makes an earlier approval stale", async () => {
@@ -144,6 +165,20 @@ describe("the workflow guard", () => {
     });
     expect((await failure(github.commits.create(input))).code).toBe("blocked");
     expect(sandbox.writes).toEqual([]);
+  });
+
+  it("asks about a release that would put a tag on a fork's workflows", async () => {
+    const { github, repo } = unattended();
+    const risky = repo.addPull({ fork: "someone", changes: { ".github/workflows/ci.yml": "on: push\n" } });
+    const plain = repo.addPull({ fork: "someone" });
+    for (const target of [risky.headSha, `refs/pull/${risky.number}/head`]) {
+      expect((await failure(github.releases.create({ tag: "v1", target }))).code).toBe("blocked");
+      expect((await failure(github.releases.create({ tag: "v1", target, draft: true }))).code).toBe(
+        "blocked",
+      );
+    }
+    await github.releases.create({ tag: "v1", target: plain.headSha });
+    expect(repo.releases).toHaveLength(1);
   });
 });
 
