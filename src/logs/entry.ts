@@ -33,7 +33,7 @@ function lateTrouble(text: string): string | undefined {
 
 export function toEntry(line: number, whole: string): Entry {
   const late = lateTrouble(whole);
- const text = late ? shorten(whole, LEAD_CHARS) + late : shorten(whole, MAX_LINE_CHARS);
+  const text = late ? shorten(whole, LEAD_CHARS) + late : shorten(whole, MAX_LINE_CHARS);
   const indented = withoutPrefix(text);
   const body = indented.trimStart();
   return {

@@ -61,8 +61,8 @@ class Selection {
   private take(entries: readonly Entry[], limit: number): void {
     for (const entry of entries) {
       // The parts of a huge line share a number, and the one with a signal wins.
- const known = this.chosen.get(entry.line);
- if (known && (known.signal || !entry.signal)) continue;
+      const known = this.chosen.get(entry.line);
+      if (known && (known.signal || !entry.signal)) continue;
       const text = entry.signal ? entry.text : shorten(entry.text, CONTEXT_CHARS);
       const spent = this.spent + costOf(text);
       if (spent > this.budget || (spent > limit && this.spent + 20 > limit)) return;

@@ -53,7 +53,8 @@ export function isPass(body: string): boolean {
 export const QUOTED_SOURCE = /^(?:>+ *)?(?:\d+ *){0,2}[|│]/;
 export const FRAME =
   /^(?:at \S|File ".*", line \d|from \S+:\d|#\d+ +0x|\d+: +(?:0x|\S+::)|❯ .*:\d+:\d+$|# \S+:\d+:in |\S+\.go:\d+ \+0x|\.\.\. \d+ more|[^(]+ \(node:\S+\)$)/;
-export const RETRY = /\bretrying\b|\bwill retry\b|\bretry (?:in )?\d|\b(?:try|trying) again in\b|\(ignored\)/i;
+export const RETRY =
+  /\bretrying\b|\bwill retry\b|\bretry (?:in )?\d|\b(?:try|trying) again in\b|\(ignored\)/i;
 
 const ECHO = /^(?:\++ |\$ |\[command\]|##\[(?:debug|group|command|notice)\])/;
 const NOTHING_WRONG =

@@ -16,9 +16,9 @@ const numbered = texts.map((text, index) => `${index + 1} ${text}`);
 
 describe("ci.log", () => {
   it("gives the failure excerpt by default", async () => {
-    const { tool, job } = withLog(failedJob("test", ["Error: boom", ...passingTests(2000)]));
+    const { tool, job } = withLog(failedJob("test", ["a.c:1:2: error: boom", ...passingTests(2000)]));
     expect(await outputOf(tool("ci.log"), { job })).toBe(
-      "From 2014 log lines:\n5 Run npm test\n9 Error: boom\n2010 ##[error]Process completed with exit code 1.",
+      "From 2014 log lines:\n5 Run npm test\n9 a.c:1:2: error: boom\n2010 ##[error]Process completed with exit code 1.",
     );
   });
 
