@@ -1,0 +1,106 @@
+import type { Job } from "./jobs/job.js";
+import { alternate, median } from "./measure.js";
+import { type Section, type Target, table, times, whole } from "./report.js";
+import { type Outcome, runJob, type Side } from "./run-job.js";
+
+export interface Sides {
+  hubkeep: Side;
+  /** With `writes: "allow"`, where a write is planned once. */
+  unasked: Side;
+  peer: Side;
+  gh?: Side;
+}
+
+export type JobResult = { job: Job } & { [Name in keyof Sides]: Outcome };
+
+export const MEASURES = {
+  tokens: (outcome: Outcome) => outcome.tokens.total,
+  quota: (outcome: Outcome) => outcome.quota,
+  time: (outcome: Outcome) => outcome.ms,
+};
+
+export async function compare(job: Job, sides: Sides, runs: number, seed: number): Promise<JobResult> {
+  const present = Object.entries(sides).filter(([, side]) => side);
+  const outcomes = await alternate(
+    runs,
+    Object.fromEntries(present.map(([name, side]) => [name, () => runJob(job, side, seed)])),
+  );
+  const failures = [...outcomes.hubkeep, ...outcomes.unasked].flatMap(({ shortfalls }) => shortfalls);
+  if (failures.length > 0) throw new Error(`hubkeep failed ${job.name}: ${failures[0]}`);
+  const typical = (all: Outcome[]): Outcome => ({
+    ...all[0],
+    ms: median(all.map(({ ms }) => ms)),
+    roundTrips: Math.min(...all.map(({ roundTrips }) => roundTrips)),
+  });
+  return {
+    job,
+    ...Object.fromEntries(present.map(([name]) => [name, typical(outcomes[name])])),
+  } as JobResult;
+}
+
+/** How many times more the peer takes: a geometric mean. */
+function lead(results: JobResult[], measure: keyof typeof MEASURES, side: "hubkeep" | "unasked"): number {
+  const total = (of: (result: JobResult) => number) =>
+    results.reduce((sum, result) => sum + (result.job.weight ?? 1) * of(result), 0);
+  const of = MEASURES[measure];
+  return Math.exp(total((result) => Math.log(of(result.peer) / of(result[side]))) / total(() => 1));
+}
+
+function timeTargets(results: JobResult[], side: "hubkeep" | "unasked", suffix: string): Target[] {
+  const faster = lead(results, "time", side);
+  const slower = results.filter((result) =>
+    [result.peer, result.gh].some((one) => one && one.ms < result[side].ms),
+  );
+  return [
+    { measure: `Time${suffix}`, target: "2.5× faster", measured: times(faster), met: faster >= 2.5 },
+    {
+      measure: `Jobs slower than a peer${suffix}`,
+      target: "none",
+      measured: slower.map(({ job }) => job.name).join("; ") || "none",
+      met: slower.length === 0,
+    },
+  ];
+}
+
+export function jobsSection(results: JobResult[], names: { peer: string; gh: string }): Section {
+  const sidesOf = ({ hubkeep, peer, gh }: JobResult) =>
+    Object.entries({ hubkeep, [names.peer]: peer, ...(gh && { [names.gh]: gh }) });
+  const rows = results.flatMap((result) =>
+    sidesOf(result).map(([name, { tokens, quota, requests, roundTrips, ms, shortfalls }], index) => [
+      index === 0 ? result.job.name : "",
+      shortfalls.length > 0 ? `${name} †` : name,
+      whole(tokens.total),
+      [tokens.definitions, tokens.arguments, tokens.results].map(whole).join(" + "),
+      ...[quota, requests, roundTrips].map(whole),
+      index === 0 && result.unasked.requests < requests
+        ? `${whole(ms)} (${whole(result.unasked.ms)})`
+        : whole(ms),
+    ]),
+  );
+  const notes = results.flatMap((result) =>
+    sidesOf(result).flatMap(([name, { shortfalls }]) =>
+      shortfalls.map((what) => `† ${name} cannot finish ${result.job.name}: it ${what}.`),
+    ),
+  );
+  const head = [
+    "Job",
+    "Side",
+    "Tokens",
+    "Definitions + arguments + results",
+    "Quota",
+    "Requests",
+    "Round trips",
+    "ms",
+  ];
+  const [tokens, quota] = [lead(results, "tokens", "hubkeep"), lead(results, "quota", "hubkeep")];
+  return {
+    marker: "jobs",
+    markdown: [table(head, rows), 'In brackets: with `writes: "allow"`.', ...notes].join("\n\n"),
+    targets: [
+      { measure: "Tokens", target: "4× fewer", measured: times(tokens), met: tokens >= 4 },
+      { measure: "Quota", target: "2× less", measured: times(quota), met: quota >= 2 },
+      ...timeTargets(results, "hubkeep", ""),
+      ...timeTargets(results, "unasked", ', with `writes: "allow"`'),
+    ],
+  };
+}

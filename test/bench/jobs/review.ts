@@ -1,0 +1,99 @@
+import type { Corpus, SourceFile } from "../corpus.js";
+import { type Job, linesOf, REPO, readAll, shellWord } from "./job.js";
+
+const FILES = 30;
+const CHECKS = ["lint", "types", "test (20)", "test (22)", "test (24)", "build", "docs", "size-limit"];
+const FIRST_CHANGE = 20;
+
+/** Swaps runs of lines for other code. As in most pull requests, a few files hold much of the change. */
+function rewrite({ lines }: SourceFile, position: number, corpus: Corpus): string {
+  const [donor] = corpus.files(1);
+  const [hunks, added, removed] = position < 3 ? [4, 26, 10] : position < 12 ? [2, 14, 6] : [1, 12, 4];
+  const changed = [...lines];
+  for (let hunk = hunks - 1; hunk >= 0; hunk--) {
+    const start = FIRST_CHANGE + hunk * 35;
+    changed.splice(start, removed, ...donor.lines.slice(start, start + added));
+  }
+  return changed.join("\n");
+}
+
+export const review: Job = {
+  name: "review",
+  preset: "review",
+  peerExtras: ["listIssueComments"],
+  seed(sandbox, corpus) {
+    const files = corpus.files(FILES);
+    const repo = sandbox.addRepo(REPO, {
+      files: Object.fromEntries(files.map((one) => [one.path, one.text])),
+    });
+    const say = (count: number) => Array.from({ length: count }, () => corpus.prose(1));
+    const [comments, reviews, questions, replies, remarks] = [say(6), say(3), say(6), say(6), say(3)];
+    const [[title], description, summary] = [corpus.titles(1), corpus.prose(4), corpus.prose(1)];
+    const pull = repo.addPull({
+      title,
+      body: description,
+      changes: Object.fromEntries(files.map((file, index) => [file.path, rewrite(file, index, corpus)])),
+      comments,
+      reviews: reviews.map((body, index) => ({ author: `reviewer-${index}`, body })),
+    });
+    const place = (index: number) => {
+      const { path, patch = "" } = pull.files[index];
+      return { path, line: Number(/\+(\d+)/.exec(patch)?.[1]) + 3 };
+    };
+    questions.forEach((body, index) => {
+      const thread = pull.addThread({ ...place(index), body }, pull.reviews[index % 3]);
+      pull.reply(thread, replies[index]);
+    });
+    repo.addRun({ branch: pull.head, event: "pull_request", jobs: CHECKS.map((name) => ({ name })) });
+
+    const { number } = pull;
+    const verdict = {
+      event: "COMMENT",
+      body: summary,
+      comments: remarks.map((body, index) => ({ ...place(10 + index), body })),
+    };
+    const changed = linesOf(pull.files.map(({ patch = "" }) => patch)).filter((line) => /^[+-]/.test(line));
+    return {
+      facts: {
+        "changed lines": linesOf(changed.map((line) => line.slice(1))),
+        paths: files.map(({ path }) => path),
+        discussion: linesOf([title, description, ...comments, ...reviews, ...questions, ...replies]),
+        checks: CHECKS,
+      },
+      landed: () => pull.reviews.some(({ body, threads }) => body === summary && threads.length === 3),
+
+      async hubkeep(call) {
+        const include = ["comments", "threads", "reviews", "checks"];
+        await Promise.all([
+          readAll((cursor) => call("pulls.get", { number, include, cursor })),
+          readAll((cursor) => call("pulls.diff", { number, cursor })),
+        ]);
+        await call("reviews.submit", { number, ...verdict });
+      },
+
+      async peer(call) {
+        const whole = { pullNumber: number, detail: "full" };
+        await Promise.all([
+          call("getPullRequestContext", { ...whole, includePatch: true, includeChecks: true }),
+          call("listPullRequestReviewThreads", whole),
+          call("listIssueComments", { issueNumber: number, detail: "full" }),
+        ]);
+        await call("createPullRequestReview", { pullNumber: number, ...verdict });
+      },
+
+      async gh(shell) {
+        const api = `gh api repos/${REPO}/pulls/${number}`;
+        const said = '"\\(.author.login): \\(.body)"';
+        const parts = `.title, .body, (.comments[], .reviews[] | ${said}), (.statusCheckRollup[] | "\\(.name) \\(.conclusion)")`;
+        await Promise.all([
+          shell(`gh pr view ${number} --json title,body,comments,reviews,statusCheckRollup --jq '${parts}'`),
+          shell(`${api} -H 'Accept: application/vnd.github.diff'`),
+          shell(`${api}/comments --jq '.[] | "\\(.id) \\(.path):\\(.line) \\(.user.login): \\(.body)"'`),
+        ]);
+        await shell(
+          `printf %s ${shellWord(JSON.stringify(verdict))} | ${api}/reviews --input - --jq .html_url`,
+        );
+      },
+    };
+  },
+};

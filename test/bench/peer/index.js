@@ -1,0 +1,3 @@
+// Resolves the peer from this folder's own install.
+export { createGithubTools } from "@github-tools/sdk";
+export { asSchema } from "ai";

@@ -1,0 +1,88 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Json } from "../../sandbox/http/context.js";
+import { REPO } from "../jobs/job.js";
+import { definitionTokens } from "../measure.js";
+import type { Side } from "../run-job.js";
+
+export const PEER = "@github-tools/sdk";
+
+/** Our presets, and the peer's for the same work. */
+export const PEER_PRESETS: Record<string, string | undefined> = {
+  review: "code-review",
+  triage: "issue-triage",
+  ci: "ci-ops",
+  author: "pr-author",
+  release: "release-manager",
+  read: "repo-explorer",
+  all: undefined,
+};
+
+const FOLDER = "test/bench/peer";
+/** Its throttle spaces writes across the whole process. A run must not wait because of the one before. */
+const THROTTLE_MS = 3100;
+
+const readJson = (path: string): Json => (existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : {});
+
+function install(): string {
+  const wanted = readJson(`${FOLDER}/package.json`).dependencies[PEER];
+  if (readJson(`${FOLDER}/node_modules/${PEER}/package.json`).version !== wanted) {
+    const flags = ["--legacy-peer-deps", "--ignore-scripts", "--no-audit", "--no-fund"];
+    execFileSync("npm", ["ci", ...flags], { cwd: FOLDER, stdio: "inherit" });
+  }
+  return wanted;
+}
+
+export interface Peer {
+  version: string;
+  definitions(preset: string): Promise<number>;
+  side: Side;
+}
+
+/** Installs the peer if need be. It has no option for its host, so the global fetch is replaced for good. */
+export async function loadPeer(): Promise<Peer> {
+  const version = install();
+  let target: typeof fetch = () => Promise.reject(new Error("No sandbox is running."));
+  let lastWrite = 0;
+  globalThis.fetch = (url, init) => {
+    if (init?.method !== "GET") lastWrite = Date.now();
+    return target(url, init);
+  };
+  const { createGithubTools, asSchema } = await import("../peer/index.js");
+
+  function toolsFor(token: string, preset: string, extras: string[] = []): Record<string, Json> {
+    const all = createGithubTools({ token });
+    const chosen = createGithubTools({ token, preset: PEER_PRESETS[preset] });
+    return { ...chosen, ...Object.fromEntries(extras.map((name) => [name, all[name]])) };
+  }
+
+  async function tokensOfTools(tools: Record<string, Json>): Promise<number> {
+    const described = Object.entries(tools).map(async ([name, { description, inputSchema }]) => {
+      const { $schema: _dialect, ...schema } = await asSchema(inputSchema).jsonSchema;
+      return { name, description, inputSchema: schema };
+    });
+    return definitionTokens(await Promise.all(described));
+  }
+
+  // Its `context` option would save naming the repository in each call, but adds more than that to the definitions.
+  const [owner, repo] = REPO.split("/");
+  const side: Side = async (sandbox, job, note) => {
+    target = sandbox.fetch;
+    const tools = toolsFor(sandbox.addToken(), job.preset, job.peerExtras);
+    const definitions = await tokensOfTools(tools);
+    await sleep(Math.max(0, lastWrite + THROTTLE_MS - Date.now()));
+    return {
+      definitions,
+      run: (task) =>
+        task.peer(async (name, given) => {
+          const input = { owner, repo, ...given };
+          const output = await tools[name].execute(tools[name].inputSchema.parse(input), {});
+          const { value } = await tools[name].toModelOutput({ input, output });
+          note(`${name} ${JSON.stringify(input)}`, JSON.stringify(value));
+          return value;
+        }),
+    };
+  };
+  return { version, side, definitions: (preset) => tokensOfTools(toolsFor("unused", preset)) };
+}
