@@ -76,7 +76,9 @@ function problemsOf(request: LoggedRequest): string[] {
   const given: Json = { query: request.query, path: request.match?.params };
   for (const { name, in: place, required, schema } of parameters) {
     const value = given[place]?.[name];
-    if (value !== undefined) problems.push(...validate(`${place} ${name}`, schema, value, coercing));
+    // Digits in an address fit both "integer" and "string".
+    const lenient = schema?.oneOf ? { anyOf: schema.oneOf } : schema;
+    if (value !== undefined) problems.push(...validate(`${place} ${name}`, lenient, value, coercing));
     else if (required && place === "query") problems.push(`query ${name} is required`);
   }
   const described = parameters.filter((each) => each.in === "query").map(({ name }) => name);
