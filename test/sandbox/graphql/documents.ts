@@ -21,6 +21,10 @@ interface Prepared {
   errors: readonly GraphQLError[];
 }
 
+/** GitHub accepts this: every `gh issue view` asks for `state` on both sides of `issueOrPullRequest`. */
+const TOLERATED =
+  /^Fields "state" conflict because they return conflicting types "IssueState!" and "PullRequestState!"/;
+
 const prepared = new Map<string, Prepared>();
 let built: GraphQLSchema | undefined;
 
@@ -43,7 +47,10 @@ export function prepare(query: string): Prepared {
   return cached(prepared, query, () => {
     try {
       const document = parse(query);
-      return { document, errors: validate(schema(), document) };
+      return {
+        document,
+        errors: validate(schema(), document).filter(({ message }) => !TOLERATED.test(message)),
+      };
     } catch (error) {
       return { errors: [error as GraphQLError] };
     }

@@ -10,6 +10,7 @@ import type { Label, Repo } from "../state/repo.js";
 import type { Review, Thread } from "../state/reviews.js";
 import { canPush } from "../state/world.js";
 import { objectNode, refNode } from "./git.js";
+import { ITEM_MUTATIONS } from "./item-mutations.js";
 import { canResolve, itemNode, reviewCommentNode, threadNode } from "./pulls.js";
 import { lookUp, visibleRepo } from "./query.js";
 import { fail, type Info, type Node } from "./support.js";
@@ -18,7 +19,7 @@ const NO_COMMIT = "0".repeat(40);
 
 /** Checks that the viewer may change the repository. `allowed` defaults to having push access. */
 type Authorize = (repo: Repo, allowed?: boolean) => void;
-type Mutation = (view: View, input: Json, authorize: Authorize) => Node;
+export type Mutation = (view: View, input: Json, authorize: Authorize) => Node;
 
 const loginOf = ({ credential }: View) => credential?.user ?? "";
 
@@ -174,6 +175,7 @@ const removeLabelsFromLabelable: Mutation = (view, { labelableId, labelIds }, au
 };
 
 const MUTATIONS: Record<string, Mutation> = {
+  ...ITEM_MUTATIONS,
   createCommitOnBranch,
   createRef,
   deleteRef,

@@ -211,5 +211,8 @@ export function itemNode(view: View, item: Issue): Node {
   if (item instanceof Pull) return { ...shared, ...pullFields(view, item) };
   const stateReason = ({ enableDuplicate }: Json) =>
     enableDuplicate === false && item.stateReason === "duplicate" ? "NOT_PLANNED" : upper(item.stateReason);
-  return { ...shared, __typename: "Issue", stateReason, issueType: null };
+  const none = connection([], () => null);
+  const links = { parent: null, subIssues: none, blockedBy: none, blocking: none, projectItems: none };
+  const subIssuesSummary = { total: 0, completed: 0, percentCompleted: 0 };
+  return { ...shared, __typename: "Issue", stateReason, issueType: null, ...links, subIssuesSummary };
 }
