@@ -1,6 +1,9 @@
+import type { z } from "zod";
 import { notingHook } from "../client/approval.js";
 import { type Client, toGitHubError } from "../client/call.js";
+import { check } from "../client/problems.js";
 import type { CallOptions, Plan } from "../client/types.js";
+import { invalidInput } from "../core/errors.js";
 import { showInvisible } from "../render/invisible.js";
 import { type Repaired, repairInput } from "./repair.js";
 import type { Tool, ToolResult } from "./types.js";
@@ -51,4 +54,11 @@ export function defineTool(client: Client, { budget, run, plan, ...described }: 
 export function describeError({ code, message }: { code: string; message: string }): string {
   // A message can quote GitHub or a file, and so can hold what others hid there.
   return `Error (${code}): ${showInvisible(message)}`;
+}
+
+/** The input of a tool that is no operation, or one error that names every problem. */
+export function checkedInput<Value>(schema: z.ZodType<Value>, { input, problems }: Repaired): Value {
+  const checked = check(schema, input);
+  if (checked.problems || problems.length > 0) throw invalidInput(...problems, ...(checked.problems ?? []));
+  return checked.value;
 }

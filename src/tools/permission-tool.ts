@@ -8,10 +8,8 @@ import {
   planPermissionRequest,
   requestPermission,
 } from "../client/permission-request.js";
-import { check } from "../client/problems.js";
-import { invalidInput } from "../core/errors.js";
 import { nonBlank, text } from "../operations/shared/fields.js";
-import { defineTool } from "./define-tool.js";
+import { checkedInput, defineTool } from "./define-tool.js";
 import type { Repaired } from "./repair.js";
 import { toolSchema } from "./schema.js";
 import type { Tool } from "./types.js";
@@ -28,11 +26,7 @@ const OUTCOMES: Record<PermissionGrant["outcome"], string> = {
 export function createPermissionTool(github: GitHub): Tool {
   const client = clientOf(github);
   const schema = z.strictObject({ permission: z.string(), reason: nonBlank(text(2000)) });
-  const read = ({ input, problems }: Repaired): PermissionRequest => {
-    const checked = check(schema, input);
-    if (checked.problems || problems.length > 0) throw invalidInput(...problems, ...(checked.problems ?? []));
-    return checked.value;
-  };
+  const read = (repaired: Repaired): PermissionRequest => checkedInput(schema, repaired);
   return defineTool(client, {
     name: PERMISSION_TOOL,
     description:

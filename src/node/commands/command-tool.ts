@@ -3,13 +3,12 @@ import { z } from "zod";
 import { type Call, withCall } from "../../client/call.js";
 import { clientOf, type GitHub } from "../../client/create-github.js";
 import { assess } from "../../client/gate.js";
-import { check } from "../../client/problems.js";
 import { readIntent } from "../../client/read.js";
 import { MAX_CURSOR_LENGTH } from "../../core/cursor.js";
-import { GitHubError, invalidInput } from "../../core/errors.js";
+import { GitHubError } from "../../core/errors.js";
 import { stableJson } from "../../core/hash.js";
 import { parsePermission } from "../../permissions/language.js";
-import { type Answer, defineTool } from "../../tools/define-tool.js";
+import { type Answer, checkedInput, defineTool } from "../../tools/define-tool.js";
 import type { Repaired } from "../../tools/repair.js";
 import { toolSchema } from "../../tools/schema.js";
 import type { Tool } from "../../tools/types.js";
@@ -82,11 +81,7 @@ export function createCommandTool(github: GitHub, options: CommandToolOptions = 
     command: z.string(),
     cursor: z.string().max(MAX_CURSOR_LENGTH).optional(),
   });
-  const read = ({ input, problems }: Repaired): CommandInput => {
-    const checked = check(schema, input);
-    if (checked.problems || problems.length > 0) throw invalidInput(...problems, ...(checked.problems ?? []));
-    return checked.value;
-  };
+  const read = (repaired: Repaired): CommandInput => checkedInput(schema, repaired);
   return defineTool(client, {
     name: "github_command",
     description:
