@@ -115,7 +115,7 @@ async function pushing(given: Arguments, setting: Setting): Promise<Effect> {
       : defaultRefspecs(pusher);
   if (texts.length === 0) throw unsupported("--delete without a branch", "Name one.");
   const refspecs: Refspec[] = [];
-  for (const text of texts) refspecs.push(await readRefspec(text, pusher));
+  for (const text of texts) refspecs.push(await readRefspec(text, pusher, typed.length > 0));
   for (const refspec of refspecs) {
     await setting.oracle?.checkFence(
       needs.branch(refspec.isDeletion ? "delete" : "update", repo, likelyBranch(refspec)),

@@ -1,5 +1,5 @@
 import { invalidInput, quoted } from "../../core/errors.js";
-import { isRefName } from "../../core/names.js";
+import { isRefName, shortBranch } from "../../core/names.js";
 import type { Checkout, Config, LocalRef } from "./checkout.js";
 import { unsupported } from "./refusal.js";
 
@@ -28,6 +28,10 @@ export interface Pusher {
 export function spellingsOf(name: string): string[] {
   const folders = ["", "refs/", "refs/tags/", "refs/heads/", "refs/remotes/"];
   return [...folders.map((folder) => folder + name), `refs/remotes/${name}/HEAD`];
+}
+
+function refNamed(name: string, { refs }: Pusher): string | undefined {
+  return spellingsOf(name).find((spelling) => refs.has(spelling));
 }
 
 function upstreamOf({ config }: Pusher, branch: string): string | undefined {
@@ -69,25 +73,31 @@ async function sourceOf(name: string, { checkout, refs, branch }: Pusher): Promi
   };
 }
 
-/** Where a refspec without a colon goes, which configuration can change. */
-function impliedDestination(name: string, { ref }: Source, pusher: Pusher): string {
-  const mapped = pusher.config.all(`remote.${pusher.remote}.push`).some((refspec) => refspec.includes(":"));
-  const named = spellingsOf(name).find((spelling) => pusher.refs.has(spelling));
-  if (!ref || (named && (mapped || named !== ref))) {
+/** Where a refspec without a colon goes. Configuration can redirect a typed one that is just the name of a ref. */
+function impliedDestination(name: string, { ref }: Source, pusher: Pusher, isRedirectable: boolean): string {
+  const named = refNamed(name, pusher);
+  const hasRules = pusher.config.all(`remote.${pusher.remote}.push`).some((refspec) => refspec.includes(":"));
+  if (!ref || (named && (named !== ref || (isRedirectable && hasRules)))) {
     throw unsupported(`Pushing ${quoted(name)} without a destination`, SPELL_OUT);
   }
-  return (named?.startsWith("refs/heads/") && upstreamOf(pusher, named.slice("refs/heads/".length))) || ref;
+  return (
+    (isRedirectable && named?.startsWith("refs/heads/") && upstreamOf(pusher, shortBranch(named))) || ref
+  );
 }
 
-export async function readRefspec(text: string, pusher: Pusher): Promise<Refspec> {
+/** @param isTyped It stands on the command line, and not in the configuration. */
+export async function readRefspec(text: string, pusher: Pusher, isTyped: boolean): Promise<Refspec> {
   const [, plus, typed, given] = /^(\+?)([^:*^][^:*]*|)(?::([^:]+))?$/.exec(text) ?? [];
   if (typed === undefined || (given === undefined ? /^(?:tag)?$/.test(typed) : !isRefName(given))) {
     throw unsupported(`The refspec ${quoted(text)}`, SPELL_OUT);
   }
   const name = typed === "@" ? "HEAD" : typed;
+  if (text !== name && refNamed(text, pusher)) {
+    throw unsupported(`The refspec ${quoted(text)}, which is also the name of a ref,`, SPELL_OUT);
+  }
   const source = name === "" ? {} : await sourceOf(name, pusher);
   return {
-    destination: given ?? impliedDestination(name, source, pusher),
+    destination: given ?? impliedDestination(name, source, pusher, isTyped && text === name),
     isDeletion: name === "",
     isForced: plus === "+",
     isFromBranch: source.ref?.startsWith("refs/heads/") === true,

@@ -17,6 +17,7 @@ describe("what a push needs", () => {
     ["git push origin HEAD~0:refs/heads/new", [], "git.create branch=new"],
     ["git push", ["push.default", "upstream"], "git.update branch=main"],
     ["git push origin topic", ["push.default", "upstream"], "git.update branch=main"],
+    ["git push origin +topic", ["push.default", "upstream"], "git.create branch=topic"],
     ["git push origin HEAD", ["push.default", "upstream"], "git.create branch=topic"],
     ["git push", ["remote.origin.push", "HEAD:refs/heads/main"], "git.update branch=main"],
     ["git push --no-follow-tags", ["push.followTags", "true"], "git.create branch=topic"],
@@ -60,9 +61,10 @@ describe("what a push needs", () => {
   it("refuses names that mean a tag or another kind of ref, here or on the remote", async () => {
     const { git, bare, needsOf } = await setUpGit();
     git("tag", "v1");
+    git("tag", "+main");
     gitIn(bare)("tag", "v2", "main");
     gitIn(bare)("update-ref", "refs/notes/x", "main");
-    for (const refspec of ["v1", "v1:new", "main:v2", ":v2", "main:notes/x", "main:heads/new"]) {
+    for (const refspec of ["+main", "v1", "v1:new", "main:v2", ":v2", "main:notes/x", "main:heads/new"]) {
       expect((await failure(needsOf(`git push origin ${refspec}`))).code, refspec).toBe("unsupported");
     }
   });
