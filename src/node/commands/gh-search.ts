@@ -26,9 +26,11 @@ interface Reach {
  */
 function reachOf(given: Arguments, keywords: string[]): Reach {
   const filters = given.flags.filter(({ name }) => !NOT_IN_QUERY.has(name)).map(({ value }) => value);
-  const queries = [...keywords, ...filters].flatMap((part) => {
+  const queries = [...keywords, ...filters].flatMap((part, index) => {
     const query = readSearchQuery(part);
-    const hasOperator = OPERATOR.test(part.replace(/"[^"]*"| - /g, " x "));
+    // gh quotes a filter's value that has spaces, such as the label "DO NOT MERGE".
+    const bare = index < keywords.length ? part.replace(/"[^"]*"| - /g, " x ") : part.replaceAll(" ", "x");
+    const hasOperator = OPERATOR.test(bare);
     if (
       hasOperator ||
       isDoubtful(query) ||

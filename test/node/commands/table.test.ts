@@ -53,6 +53,7 @@ gh issue reopen 1 -R acme/app => gh.update issue=1
 gh issue develop 1 --name fix -R acme/app => gh.update issue=1, git.create branch=fix
 gh issue list -S 'crash repo:other/x' -R acme/app => gh.read issue=*, gh.read @other/x issue=*
 gh pr list --search 'org:other' -R acme/app => gh.read pr=*, gh.read @other/* pr=*
+gh pr list --label 'DO NOT MERGE' -R acme/app => gh.read pr=*
 gh pr view topic/x -R acme/app => gh.read pr=*
 gh pr diff https://github.com/acme/app/pull/7/files => gh.read pr=7
 gh pr checks 7 --watch -R acme/app => gh.read pr=7
