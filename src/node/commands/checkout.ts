@@ -44,7 +44,7 @@ export async function runWithin(
         `${program} could not be started (${messageOf(error)}). ${advice}`,
       );
     }
-    if (options.signal?.aborted) throw error;
+    if (!deadline.aborted) throw error;
     throw new GitHubError("timeout", `${program} was stopped after ${timeoutMs} ms.`);
   }
 }

@@ -21,6 +21,8 @@ export interface CommandIntent extends Intent {
 export interface Examination extends CommandOptions {
   /** Sees what the command would touch before any of its files is opened, and throws to refuse it. */
   confine?(effect: Effect): Promise<void>;
+  /** Sees the arguments and body files of a write, and throws to refuse it. */
+  checkProse?(texts: string[]): void;
   /** A refusal by the policy is reported in the plan, and not thrown. */
   isPlan?: boolean;
 }
@@ -42,6 +44,12 @@ export async function examine(call: Call, command: Command, options: Examination
   const goesOn = verdict.decision === "allow" || verdict.decision === "ask";
   const { reads, warnings } = await oracle.confirm(goesOn ? needs : []);
   const outgoing = goesOn ? await outgoingOf(effect, setting.checkout, limits) : [];
+  if (command.subcommand.kind === "write") {
+    options.checkProse?.([
+      ...command.args,
+      ...outgoing.filter(({ isProse }) => isProse).map(({ text }) => text),
+    ]);
+  }
 
   const repos = [...new Set(needs.map(repoKey))];
   const pull = effect.pull && { head: effect.pull.headSha, base: effect.pull.baseBranch };

@@ -12,6 +12,8 @@ import type { Effect, Push } from "./types.js";
 export interface Outgoing {
   /** For the credentials guard. */
   text: string;
+  /** It becomes a body or a comment. */
+  isProse?: boolean;
   /** For the workflow guard. */
   paths?: string[];
   preview: PreviewPart[];
@@ -58,6 +60,7 @@ async function outgoingFile(cwd: string, path: string, isText: boolean, maxBytes
   const label = `File ${path}`;
   return {
     text,
+    isProse: isText,
     preview: [isText ? { label, text } : { label, value: [`${bytes.length} bytes`, `SHA-256 ${sha256}`] }],
     identity: { path, sha256 },
   };

@@ -40,19 +40,20 @@ export interface Runner {
   turns: Turns;
 }
 
-const PLACEHOLDER = /<!--hidden \d+-->/;
+/** Views are printed with these in place of HTML comments, and gh cannot put the comments back. */
+function refusePlaceholders(texts: string[]): void {
+  if (!texts.some((text) => /<!--hidden \d+-->/.test(text))) return;
+  throw invalidInput(
+    "the text holds a <!--hidden N--> placeholder, which gh would send as it is. Read the exact text with --json body.",
+  );
+}
 
 async function enter(call: Call, command: Command, runner: Runner): Promise<Examination> {
   const { connection, limits } = call.client;
   const cwd = await realRoot(runner.cwd);
   const outer = { cwd, env: environmentFor(connection.host, cwd, runner.env), signal: call.signal };
   const env = await enterRepository(command, new Checkout(outer, limits), outer.env);
-  if (command.subcommand.kind === "write" && PLACEHOLDER.test(command.line)) {
-    throw invalidInput(
-      "the text holds a <!--hidden N--> placeholder, which gh would send as it is. Read the exact text with --json body.",
-    );
-  }
-  return { ...outer, env, confine: (effect) => confineFiles(cwd, effect) };
+  return { ...outer, env, confine: (effect) => confineFiles(cwd, effect), checkProse: refusePlaceholders };
 }
 
 export async function planCommand(call: Call, command: Command, runner: Runner): Promise<Plan> {
