@@ -1,17 +1,40 @@
-import { readdirSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { defineConfig } from "tsup";
+import ts from "typescript";
 
 const adapters = readdirSync("src/adapters")
   .filter((file) => file.endsWith(".ts"))
   .map((file) => [file.slice(0, -".ts".length), `src/adapters/${file}`]);
 
+const entry: Record<string, string> = {
+  index: "src/index.ts",
+  toolsets: "src/toolsets/index.ts",
+  node: "src/node/index.ts",
+  ...Object.fromEntries(adapters),
+};
+
+/**
+ * Writes each source file's declarations in one pass, and gives those of the entries for tsup to roll up. Left to
+ * itself, tsup checks the whole source again for each folder that holds an entry, and every `npm ci` waits for that.
+ */
+function declare(): Record<string, string> {
+  const outDir = mkdtempSync(join(tmpdir(), "hubkeep-types-"));
+  process.once("exit", () => rmSync(outDir, { recursive: true, force: true }));
+  const { config } = ts.readConfigFile("tsconfig.json", ts.sys.readFile);
+  const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, ".");
+  const emitting = { noEmit: false, noCheck: true, declaration: true, emitDeclarationOnly: true };
+  const program = ts.createProgram(Object.values(entry), { ...options, ...emitting, rootDir: ".", outDir });
+  const { diagnostics } = program.emit();
+  if (diagnostics.length > 0) throw new Error(ts.formatDiagnostics(diagnostics, ts.createCompilerHost({})));
+  return Object.fromEntries(
+    Object.entries(entry).map(([name, file]) => [name, join(outDir, file.replace(/\.ts$/, ".d.ts"))]),
+  );
+}
+
 export default defineConfig({
-  entry: {
-    index: "src/index.ts",
-    toolsets: "src/toolsets/index.ts",
-    node: "src/node/index.ts",
-    ...Object.fromEntries(adapters),
-  },
+  entry,
   format: "esm",
   target: "node20",
   // Entries share one copy of GitHubError and of the client's internals.
@@ -20,6 +43,6 @@ export default defineConfig({
   skipNodeModulesBundle: true,
   // Deno resolves a built-in only by its prefix.
   removeNodeProtocol: false,
-  dts: true,
+  dts: { entry: declare() },
   clean: true,
 });
