@@ -1,3 +1,8 @@
+/**
+ * The client, its tools, and the types of every input and result. It runs on Node, Bun, Deno and workerd.
+ * @module hubkeep
+ */
+
 export type * from "./client/api.generated.js";
 export { createGitHub, type GitHub } from "./client/create-github.js";
 export { iterate } from "./client/iterate.js";

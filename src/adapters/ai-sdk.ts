@@ -1,3 +1,8 @@
+/**
+ * Tools for the Vercel AI SDK 6 and 7, and for Mastra.
+ * @module hubkeep/ai-sdk
+ */
+
 import type { Plan } from "../client/types.js";
 import { isRecord } from "../core/values.js";
 import type { Tool } from "../tools/types.js";

@@ -1,3 +1,8 @@
+/**
+ * Tools for Anthropic's tool runner.
+ * @module hubkeep/anthropic
+ */
+
 import type { Tool } from "../tools/types.js";
 import { bridges } from "./shared/bridge.js";
 import type { AdapterOptions } from "./shared/options.js";

@@ -1,3 +1,8 @@
+/**
+ * A plugin for DeepSeek Harness.
+ * @module hubkeep/dsh
+ */
+
 import { AsyncLocalStorage } from "node:async_hooks";
 import { z } from "zod";
 import { createGitHub } from "../client/create-github.js";

@@ -1,3 +1,8 @@
+/**
+ * Tools for LangChain and LangGraph.
+ * @module hubkeep/langchain
+ */
+
 import { ToolMessage } from "@langchain/core/messages";
 import { tool as defineTool, type StructuredToolInterface } from "@langchain/core/tools";
 import type { Tool } from "../tools/types.js";

@@ -1,3 +1,8 @@
+/**
+ * Tools for an MCP server of either SDK major.
+ * @module hubkeep/mcp
+ */
+
 import { z } from "zod";
 import type { Plan } from "../client/types.js";
 import { isRecord } from "../core/values.js";

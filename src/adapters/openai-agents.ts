@@ -1,3 +1,8 @@
+/**
+ * Tools for the OpenAI Agents SDK.
+ * @module hubkeep/openai-agents
+ */
+
 import type { FunctionTool, RunContext } from "@openai/agents";
 import type { Plan } from "../client/types.js";
 import { parseJson } from "../tools/repair.js";

@@ -1,3 +1,8 @@
+/**
+ * A store that processes share through Redis.
+ * @module hubkeep/redis
+ */
+
 import { GitHubError, invalidInput, messageOf } from "../core/errors.js";
 import type { Store } from "../core/store.js";
 import { withTimeout } from "../transport/timeout.js";

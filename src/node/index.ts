@@ -1,3 +1,8 @@
+/**
+ * What needs Node: the `gh` transport, approval at a terminal, and permissions for `gh` and `git` commands.
+ * @module hubkeep/node
+ */
+
 export {
   type AuthorizeCommandOptions,
   type AuthorizedCommand,
