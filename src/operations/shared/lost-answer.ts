@@ -20,12 +20,14 @@ export interface Search {
   pick<Item>(candidates: readonly Item[], describe: (item: Item) => Created): Promise<Item | undefined>;
 }
 
+/** @param sentAt By our clock. If the write was the first request, only a later answer tells how far off that is. */
 function searchSince(context: SendContext, sentAt: number): Search {
   // GitHub's timestamps have no milliseconds.
-  const earliest = Math.floor(sentAt / 1000) * 1000;
+  const sentByGitHub = (): number => Math.floor((context.api.now() - (Date.now() - sentAt)) / 1000) * 1000;
   return {
-    since: new Date(earliest).toISOString().replace(".000", ""),
+    since: new Date(sentByGitHub()).toISOString().replace(".000", ""),
     async pick(candidates, describe) {
+      const earliest = sentByGitHub();
       const recent = candidates.filter((candidate) => {
         const { url, createdAt } = describe(candidate);
         return Date.parse(createdAt ?? "") >= earliest && !context.wasReported(url);
@@ -46,7 +48,7 @@ export async function sendOrFind<Result>(
   send: () => Promise<Result>,
   find: (search: Search) => Promise<Result | undefined>,
 ): Promise<Result> {
-  const sentAt = context.api.now();
+  const sentAt = Date.now();
   try {
     return await send();
   } catch (error) {
