@@ -82,7 +82,7 @@ export const path = z
   .string()
   .max(4096)
   .refine(isRepoPath, 'must be a path from the repository\'s root, with no empty, "." or ".." segment');
-export const timestamp = z.union([z.iso.datetime({ offset: true }), z.iso.date()], {
+export const timestamp = z.union([z.iso.datetime({ offset: true }).max(40), z.iso.date()], {
   error: "must be a date such as 2026-01-31, or a time such as 2026-01-31T09:00:00Z",
 });
 
