@@ -164,12 +164,24 @@ function aborted(name: string, afterEffect: boolean): Mishap {
   return { name, arrange, fits: afterEffect ? isWrite : undefined, codes: ["aborted"], unknowable: true };
 }
 
+const wrongClock: Mishap = {
+  name: "drop, after it was stored, while our clock is fast",
+  arrange({ sandbox, target }) {
+    sandbox.advanceClock(-30_000);
+    return sandbox.inject(target, "drop", STORED);
+  },
+  fits: isWrite,
+  codes: [],
+  survived: "all",
+};
+
 export const MISHAPS: Mishap[] = [
   ...broken,
   ...silent,
   ...unreadable,
   ...refusals,
   ...detours,
+  wrongClock,
   outage("an outage", "drop"),
   outage("an outage behind a proxy", { status: 200, body: STRANGE }),
   aborted("an abort", false),

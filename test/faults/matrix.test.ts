@@ -1,10 +1,9 @@
 import pLimit from "p-limit";
 import { describe, it, vi } from "vitest";
-import { createSandbox } from "../sandbox/index.js";
-import { seedEveryOperation } from "../support/every-operation.js";
 import { MISHAPS, type Mishap } from "./faults.js";
 import { judge } from "./judge.js";
 import { type Run, run } from "./run.js";
+import { LABELS } from "./scenarios.js";
 
 // Most of a run is spent waiting out a pause or a timeout, so many go at once.
 vi.setConfig({ maxConcurrency: 12, testTimeout: 300_000 });
@@ -12,8 +11,6 @@ const together = pLimit(100);
 
 /** On a busy machine a short timeout can hit a healthy request too, so only a finding that outlasts them all counts. */
 const TIMEOUTS_MS = [1000, 4000, 16_000];
-
-const labels = seedEveryOperation(createSandbox(), { scale: 0 }).scenarios.map(({ label }) => label);
 
 async function findingsAt(label: string, clean: Run, index: number, mishap: Mishap) {
   const { requests } = clean;
@@ -27,7 +24,7 @@ async function findingsAt(label: string, clean: Run, index: number, mishap: Mish
   return findings.map((finding) => `${mishap.name} at request ${index + 1} (${request}): ${finding}`);
 }
 
-/** In front of any id of the sandbox, these digits make an odd or even number that a double cannot hold. */
+/** In front of any id of the sandbox, these digits make a number that a double cannot hold. */
 const HUGE = "90071992547";
 
 /** Stands for a GitHub whose ids have outgrown 2^53. */
@@ -40,7 +37,7 @@ const withHugeIds: typeof fetch = async (url, init) => {
   return new Response(body, { status: response.status, headers });
 };
 
-describe.concurrent.each(labels)("%s", (label) => {
+describe.concurrent.each(LABELS)("%s", (label) => {
   it("ends rightly, whichever request meets whichever fault", async ({ expect }) => {
     const clean = await run({ label });
     expect(clean.result.success, clean.result.output).toBe(true);

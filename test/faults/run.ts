@@ -1,7 +1,7 @@
 import { createGitHub, createTools, type ToolResult } from "hubkeep";
 import { createSandbox, type LoggedRequest, type Repo } from "../sandbox/index.js";
-import { seedEveryOperation } from "../support/every-operation.js";
 import { type Mishap, NEW_NAME } from "./faults.js";
+import { seedScenario } from "./scenarios.js";
 
 export interface Trial {
   label: string;
@@ -54,8 +54,7 @@ function comparable(result: ToolResult, repo: Repo): string | undefined {
 /** One call through a tool, over real HTTP, with a sandbox, a token and a client of its own. */
 export async function run({ label, mishap, at, timeoutMs = 60_000, fetch }: Trial): Promise<Run> {
   const sandbox = createSandbox();
-  const { repo, scenarios } = seedEveryOperation(sandbox, { scale: 0 });
-  const { name, input, effects } = scenarios.find((scenario) => scenario.label === label) ?? {};
+  const { repo, name, input, effects } = seedScenario(sandbox, label);
   const server = await sandbox.listen();
   const controller = new AbortController();
   const abort = () => controller.abort();
