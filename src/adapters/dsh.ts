@@ -3,7 +3,6 @@
  * @module hubkeep/dsh
  */
 
-import { AsyncLocalStorage } from "node:async_hooks";
 import { z } from "zod";
 import { createGitHub } from "../client/create-github.js";
 import { check } from "../client/problems.js";
@@ -79,7 +78,7 @@ async function askHost(
   return known.find((one) => one === outcome) ?? "rejected";
 }
 
-function definitionOf({ tool, schema, run }: Bridge, executions: AsyncLocalStorage<Execution>): object {
+function definitionOf({ tool, schema, run }: Bridge, executions: WeakMap<AbortSignal, Execution>): object {
   return {
     name: tool.name,
     description: tool.description,
@@ -90,10 +89,11 @@ function definitionOf({ tool, schema, run }: Bridge, executions: AsyncLocalStora
     },
     isConcurrencySafe: () => tool.readOnly,
     async execute(input: unknown, execution: Execution): Promise<string> {
-      const { callId: id, signal, agent } = execution;
-      const { success, output } = await executions.run(execution, () =>
-        run({ id, input, signal, thread: agent?.session.id }),
-      );
+      // The calls of one turn can share a signal.
+      const signal = AbortSignal.any([execution.signal]);
+      executions.set(signal, execution);
+      const thread = execution.agent?.session.id;
+      const { success, output } = await run({ id: execution.callId, input, signal, thread });
       if (success) return output;
       // The host puts its own "Error: " in front.
       throw new Error(output.replace(/^Error(?: \((\w+)\))?: /, (_, code) => (code ? `${code}: ` : "")));
@@ -110,13 +110,13 @@ export function apply(context: DshContext, config?: Config): void {
   if (checked.problems) throw invalidInput(...checked.problems);
   const { ghPath, defaultRepo, maxOutputChars, timeoutMs, requireApproval } = checked.value;
 
-  // One client serves every agent, so its hook must find the call that it is asking for.
-  const executions = new AsyncLocalStorage<Execution>();
+  // One client serves every agent, so its hook finds the call that it is asking for by that call's signal.
+  const executions = new WeakMap<AbortSignal, Execution>();
   const github = createGitHub({
     transport: ghCli({ ghPath }),
     defaultRepo: defaultRepo || undefined,
     policy: { writes: requireApproval ? "ask" : "allow" },
-    approve: (request) => askHost(context, executions.getStore(), request),
+    approve: (request) => askHost(context, executions.get(request.signal), request),
     limits: { timeoutMs },
   });
   for (const bridge of bridges(createReviewTools(github, { maxOutputChars }), {})) {

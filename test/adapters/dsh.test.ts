@@ -172,10 +172,11 @@ describe.skipIf(!hasGh)("over gh", () => {
         return callId === "second" ? "rejected" : "allowed-once";
       },
     });
+    const { signal } = new AbortController();
     const agents = Object.fromEntries(names.map((name) => [name, agentIn(name)]));
     await Promise.all(
       names.map((name) =>
-        execute("github_issue_create", { title: name }, { agent: agents[name], callId: name }),
+        execute("github_issue_create", { title: name }, { agent: agents[name], callId: name, signal }),
       ),
     );
     for (const { agent, callId, reason } of asked) {
