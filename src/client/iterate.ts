@@ -2,13 +2,13 @@ import type { Page } from "../core/sequence.js";
 import type { CallOptions } from "./types.js";
 
 /** Yields every item of a list, following its cursors. Call the method itself to see `incomplete`. */
-export function iterate<Input extends { cursor?: string }, Item>(
+export function iterate<Input extends { cursor?: string } | undefined, Item>(
   method: (input: Input, options?: CallOptions) => Promise<Page<Item>>,
   input?: NoInfer<Input>,
   options?: CallOptions,
 ): AsyncGenerator<Item>;
 /** Yields every page of something long that is not a list, such as a diff. */
-export function iterate<Input extends { cursor?: string }, Result extends { next?: string }>(
+export function iterate<Input extends { cursor?: string } | undefined, Result extends { next?: string }>(
   method: (input: Input, options?: CallOptions) => Promise<Result>,
   input?: NoInfer<Input>,
   options?: CallOptions,

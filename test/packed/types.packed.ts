@@ -50,6 +50,19 @@ describe("the declarations", () => {
     ]);
   });
 
+  it("let iterate take the input of a method, whether or not the method requires one", () => {
+    const lines = [
+      'import { createGitHub, iterate } from "hubkeep";',
+      "const { pulls } = createGitHub();",
+      'for await (const pull of iterate(pulls.list, { state: "all" })) pull.title.trim();',
+      "for await (const page of iterate(pulls.diff, { number: 7 })) page.files.at(0);",
+      "// @ts-expect-error",
+      'iterate(pulls.list, { state: "most" });',
+    ];
+    writeFileSync(join(alone, "iterate.ts"), lines.join("\n"));
+    expect(errorsIn(alone, ["iterate.ts"], strictOptions(alone))).toEqual([]);
+  });
+
   it("give every method a documented hover of named types", () => {
     const file = join(alone, "hover.ts");
     writeFileSync(file, 'import { createGitHub } from "hubkeep";\nexport const github = createGitHub();');
