@@ -32,7 +32,10 @@ export interface Config {
 /** The part of the host's context that the plugin uses. */
 export interface DshContext {
   /** The tool registry. */
-  tools: { register(definition: object): unknown };
+  tools: {
+    /** Adds a tool. */
+    register(definition: object): unknown;
+  };
   /** Finds a service that the host may lack. */
   get(name: string): unknown;
 }

@@ -6,8 +6,10 @@ export interface PassingSchema {
   readonly "~standard": {
     readonly version: 1;
     readonly vendor: string;
+    /** Gives the value back as it is. */
     validate(value: unknown): { value: unknown };
-    readonly jsonSchema: { input(): Record<string, unknown>; output(): Record<string, unknown> };
+    /** Each gives a fresh copy of the parameters as JSON Schema. */
+    readonly jsonSchema: Record<"input" | "output", () => Record<string, unknown>>;
   };
 }
 
