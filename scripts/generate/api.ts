@@ -26,6 +26,10 @@ function method(entry: Entry, result: string | undefined): [comment: string, sig
   ];
 }
 
+function namesOf(entries: Entry[]): string {
+  return new Intl.ListFormat("en-GB").format(entries.map(({ method }) => `\`${method}\``));
+}
+
 /** The client's types as plain interfaces, which hover and document far better than types mapped from zod. */
 export function generateApi(): string {
   const { types, exported } = readResults();
@@ -52,29 +56,29 @@ export function generateApi(): string {
     declare(
       "The operations, by module.",
       "Modules",
-      modules.map(({ module }) => [
-        `Operations on ${module}.`,
+      modules.map(({ module, all }) => [
+        `Has ${namesOf(all)}.`,
         `readonly ${module}: ${pascalCase(module, "module")}`,
       ]),
     ),
     declare(
       "The dry runs, by module.",
       "PlanModules",
-      writers.map(({ module }) => [
-        `Dry runs on ${module}.`,
+      writers.map(({ module, writes }) => [
+        `Has dry runs of ${namesOf(writes)}.`,
         `readonly ${module}: ${pascalCase(module, "plans")}`,
       ]),
     ),
     ...modules.map(({ module, all }) =>
       declare(
-        `\`github.${module}\``,
+        `The methods of \`github.${module}\`.`,
         pascalCase(module, "module"),
         all.map((entry) => method(entry, types.get(entry.name))),
       ),
     ),
     ...writers.map(({ module, writes }) =>
       declare(
-        `\`github.plan.${module}\``,
+        `The dry runs of \`github.plan.${module}\`, which send no write and ask nobody.`,
         pascalCase(module, "plans"),
         writes.map((entry) => method(entry, "Plan")),
       ),

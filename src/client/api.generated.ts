@@ -35,49 +35,49 @@ export type * from "../operations/types.js";
 
 /** The operations, by module. */
 export interface Modules {
-  /** Operations on issues. */
+  /** Has `comment`, `create`, `get`, `list`, `listLabels` and `update`. */
   readonly issues: IssuesModule;
-  /** Operations on pulls. */
+  /** Has `comment`, `create`, `diff`, `get`, `list`, `merge`, `update` and `updateBranch`. */
   readonly pulls: PullsModule;
-  /** Operations on reviews. */
+  /** Has `list`, `reply`, `resolve`, `submit` and `threads`. */
   readonly reviews: ReviewsModule;
-  /** Operations on repos. */
+  /** Has `get`, `list` and `listTags`. */
   readonly repos: ReposModule;
-  /** Operations on files. */
+  /** Has `blame`, `read` and `tree`. */
   readonly files: FilesModule;
-  /** Operations on commits. */
+  /** Has `compare`, `create`, `get` and `list`. */
   readonly commits: CommitsModule;
-  /** Operations on branches. */
+  /** Has `create`, `delete` and `list`. */
   readonly branches: BranchesModule;
-  /** Operations on releases. */
+  /** Has `create`, `get`, `list` and `update`. */
   readonly releases: ReleasesModule;
-  /** Operations on search. */
+  /** Has `code`, `commits`, `issues`, `pulls` and `repos`. */
   readonly search: SearchModule;
-  /** Operations on ci. */
+  /** Has `checks`, `dispatch`, `failures`, `getRun`, `listRuns`, `log` and `watchRun`. */
   readonly ci: CiModule;
-  /** Operations on account. */
+  /** Has `status`. */
   readonly account: AccountModule;
 }
 
 /** The dry runs, by module. */
 export interface PlanModules {
-  /** Dry runs on issues. */
+  /** Has dry runs of `comment`, `create` and `update`. */
   readonly issues: IssuesPlans;
-  /** Dry runs on pulls. */
+  /** Has dry runs of `comment`, `create`, `merge`, `update` and `updateBranch`. */
   readonly pulls: PullsPlans;
-  /** Dry runs on reviews. */
+  /** Has dry runs of `reply`, `resolve` and `submit`. */
   readonly reviews: ReviewsPlans;
-  /** Dry runs on commits. */
+  /** Has dry runs of `create`. */
   readonly commits: CommitsPlans;
-  /** Dry runs on branches. */
+  /** Has dry runs of `create` and `delete`. */
   readonly branches: BranchesPlans;
-  /** Dry runs on releases. */
+  /** Has dry runs of `create` and `update`. */
   readonly releases: ReleasesPlans;
-  /** Dry runs on ci. */
+  /** Has dry runs of `dispatch`. */
   readonly ci: CiPlans;
 }
 
-/** `github.issues` */
+/** The methods of `github.issues`. */
 export interface IssuesModule {
   /** Comment on an issue. With `key`, it replaces this account's earlier comment with that key instead of adding another. */
   comment(input: IssuesCommentInput, options?: CallOptions): Promise<PostedComment>;
@@ -93,7 +93,7 @@ export interface IssuesModule {
   update(input: IssuesUpdateInput, options?: CallOptions): Promise<UpdatedItem>;
 }
 
-/** `github.pulls` */
+/** The methods of `github.pulls`. */
 export interface PullsModule {
   /** Comment on a pull request's conversation. With `key`, it replaces this account's earlier comment with that key instead of adding another. */
   comment(input: PullsCommentInput, options?: CallOptions): Promise<PostedComment>;
@@ -113,7 +113,7 @@ export interface PullsModule {
   updateBranch(input: PullsUpdateBranchInput, options?: CallOptions): Promise<UpdatedBranch>;
 }
 
-/** `github.reviews` */
+/** The methods of `github.reviews`. */
 export interface ReviewsModule {
   /** List a pull request's reviews, oldest first. */
   list(input: ReviewsListInput, options?: CallOptions): Promise<Page<Review>>;
@@ -127,7 +127,7 @@ export interface ReviewsModule {
   threads(input: ReviewsThreadsInput, options?: CallOptions): Promise<Page<ReviewThread>>;
 }
 
-/** `github.repos` */
+/** The methods of `github.repos`. */
 export interface ReposModule {
   /** Get a repository's description, default branch, visibility, stars and topics. */
   get(input?: ReposGetInput, options?: CallOptions): Promise<Repository>;
@@ -137,7 +137,7 @@ export interface ReposModule {
   listTags(input?: ReposListTagsInput, options?: CallOptions): Promise<Page<Tag>>;
 }
 
-/** `github.files` */
+/** The methods of `github.files`. */
 export interface FilesModule {
   /** The commit that last changed each line of a file. */
   blame(input: FilesBlameInput, options?: CallOptions): Promise<Blame>;
@@ -147,7 +147,7 @@ export interface FilesModule {
   tree(input?: FilesTreeInput, options?: CallOptions): Promise<FileTree>;
 }
 
-/** `github.commits` */
+/** The methods of `github.commits`. */
 export interface CommitsModule {
   /** The commits and diff that head adds to base. GitHub gives at most 250 commits and 300 files, and `incomplete` says when it held some back. */
   compare(input: CommitsCompareInput, options?: CallOptions): Promise<Comparison>;
@@ -159,7 +159,7 @@ export interface CommitsModule {
   list(input?: CommitsListInput, options?: CallOptions): Promise<Page<CommitSummary>>;
 }
 
-/** `github.branches` */
+/** The methods of `github.branches`. */
 export interface BranchesModule {
   /** Create a branch. */
   create(input: BranchesCreateInput, options?: CallOptions): Promise<CreatedBranch>;
@@ -169,7 +169,7 @@ export interface BranchesModule {
   list(input?: BranchesListInput, options?: CallOptions): Promise<Page<Branch>>;
 }
 
-/** `github.releases` */
+/** The methods of `github.releases`. */
 export interface ReleasesModule {
   /** Create a release, and its tag if that is new. It refuses a tag that has a release or a draft. A new tag is pinned to the commit in the preview. */
   create(input: ReleasesCreateInput, options?: CallOptions): Promise<WrittenRelease>;
@@ -181,7 +181,7 @@ export interface ReleasesModule {
   update(input: ReleasesUpdateInput, options?: CallOptions): Promise<WrittenRelease>;
 }
 
-/** `github.search` */
+/** The methods of `github.search`. */
 export interface SearchModule {
   /** Search code on the default branch by whole words; no regex. GitHub ignores punctuation, and does not index most forks or files over 384 KB. */
   code(input: SearchCodeInput, options?: CallOptions): Promise<ScopedPage<CodeHit>>;
@@ -195,7 +195,7 @@ export interface SearchModule {
   repos(input: SearchReposInput, options?: CallOptions): Promise<ScopedPage<RepositorySummary>>;
 }
 
-/** `github.ci` */
+/** The methods of `github.ci`. */
 export interface CiModule {
   /** One verdict over the checks and statuses of a pr or ref. A run that a later one replaced does not count. Checks that the token cannot read give `unknown`, never `passing`. */
   checks(input?: CiChecksInput, options?: CallOptions): Promise<CommitChecks>;
@@ -213,13 +213,13 @@ export interface CiModule {
   watchRun(input: CiWatchRunInput, options?: CallOptions): Promise<WatchedRun>;
 }
 
-/** `github.account` */
+/** The methods of `github.account`. */
 export interface AccountModule {
   /** Who is signed in, and the API quota left. */
   status(input?: AccountStatusInput, options?: CallOptions): Promise<AccountStatus>;
 }
 
-/** `github.plan.issues` */
+/** The dry runs of `github.plan.issues`, which send no write and ask nobody. */
 export interface IssuesPlans {
   /** Comment on an issue. With `key`, it replaces this account's earlier comment with that key instead of adding another. */
   comment(input: IssuesCommentInput, options?: CallOptions): Promise<Plan>;
@@ -229,7 +229,7 @@ export interface IssuesPlans {
   update(input: IssuesUpdateInput, options?: CallOptions): Promise<Plan>;
 }
 
-/** `github.plan.pulls` */
+/** The dry runs of `github.plan.pulls`, which send no write and ask nobody. */
 export interface PullsPlans {
   /** Comment on a pull request's conversation. With `key`, it replaces this account's earlier comment with that key instead of adding another. */
   comment(input: PullsCommentInput, options?: CallOptions): Promise<Plan>;
@@ -243,7 +243,7 @@ export interface PullsPlans {
   updateBranch(input: PullsUpdateBranchInput, options?: CallOptions): Promise<Plan>;
 }
 
-/** `github.plan.reviews` */
+/** The dry runs of `github.plan.reviews`, which send no write and ask nobody. */
 export interface ReviewsPlans {
   /** Reply in a review thread. */
   reply(input: ReviewsReplyInput, options?: CallOptions): Promise<Plan>;
@@ -253,13 +253,13 @@ export interface ReviewsPlans {
   submit(input: ReviewsSubmitInput, options?: CallOptions): Promise<Plan>;
 }
 
-/** `github.plan.commits` */
+/** The dry runs of `github.plan.commits`, which send no write and ask nobody. */
 export interface CommitsPlans {
   /** Make one commit. Prefer edits for existing files. The commit is atomic, and never overwrites a concurrent push. Line endings, a BOM and file modes survive. GitHub signs it, unless it changes an executable file. Edits also need `git.read`. */
   create(input: CommitsCreateInput, options?: CallOptions): Promise<Plan>;
 }
 
-/** `github.plan.branches` */
+/** The dry runs of `github.plan.branches`, which send no write and ask nobody. */
 export interface BranchesPlans {
   /** Create a branch. */
   create(input: BranchesCreateInput, options?: CallOptions): Promise<Plan>;
@@ -267,7 +267,7 @@ export interface BranchesPlans {
   delete(input: BranchesDeleteInput, options?: CallOptions): Promise<Plan>;
 }
 
-/** `github.plan.releases` */
+/** The dry runs of `github.plan.releases`, which send no write and ask nobody. */
 export interface ReleasesPlans {
   /** Create a release, and its tag if that is new. It refuses a tag that has a release or a draft. A new tag is pinned to the commit in the preview. */
   create(input: ReleasesCreateInput, options?: CallOptions): Promise<Plan>;
@@ -275,7 +275,7 @@ export interface ReleasesPlans {
   update(input: ReleasesUpdateInput, options?: CallOptions): Promise<Plan>;
 }
 
-/** `github.plan.ci` */
+/** The dry runs of `github.plan.ci`, which send no write and ask nobody. */
 export interface CiPlans {
   /** Start a workflow on a branch or tag. The file must exist at `ref`. A name that is both a branch and a tag means the branch; `refs/tags/…` means the tag. */
   dispatch(input: CiDispatchInput, options?: CallOptions): Promise<Plan>;
