@@ -5,6 +5,7 @@ import { mapStrings } from "../core/values.js";
 import { throwIfAborted } from "../core/wait.js";
 import type { Connection, Session } from "../transport/connection.js";
 import type { Conversation } from "./conversation.js";
+import type { Held } from "./held.js";
 import type { Settings } from "./options.js";
 import type { CallOptions } from "./types.js";
 import { validateCallOptions } from "./validate.js";
@@ -18,6 +19,8 @@ export interface Client extends Settings {
   readonly running: Map<string, { input: string; outcome: Promise<unknown> }>;
   /** The URLs that the latest writes returned. */
   readonly reported: Set<string>;
+  /** Of the latest read that has pages left. */
+  held?: Held;
   callsMade: number;
 }
 

@@ -6,11 +6,13 @@ import type { ReadOperation, Sequence } from "../operations/operation.js";
 import { withinReach } from "../permissions/reach.js";
 import type { PreviewPart } from "../render/preview.js";
 import { measure } from "../render/sections.js";
+import type { Session } from "../transport/connection.js";
 import { announce, judge, type Verdict } from "./authorize.js";
 import type { Call } from "./call.js";
 import { createContext, type ToolMode } from "./context.js";
 import { isTelling, noteRead, type Reads, rememberReads } from "./exposure.js";
 import { assess, type Intent, pass } from "./gate.js";
+import { type Held, resumeOrRead } from "./held.js";
 import type { Plan } from "./types.js";
 import { type Input, targetOf } from "./validate.js";
 
@@ -20,6 +22,8 @@ export interface Reading {
   /** The input that was answered, which names the new place if the repository moved. */
   input: Input;
   position: Position;
+  /** Present when `data` is kept for the next page. */
+  held?: Held;
   cursorAt(text: TextPosition): Promise<string>;
 }
 
@@ -78,6 +82,21 @@ export async function runRead(
     ]);
   const position: Position =
     cursor === undefined ? { piece: { index: 0 } } : await decodeCursor(query(), cursor);
+  const continued = cursor !== undefined;
+  let held: Held | undefined;
+
+  function cursorFor(place: Position): Promise<string> {
+    if (held?.receipt) call.client.held = held;
+    return encodeCursor(query(), place);
+  }
+
+  async function resume<Value>(session: Session, name: string, work: () => Promise<Value>): Promise<Value> {
+    const earlier = continued ? call.client.held : undefined;
+    // It is held again only if this page ends with a cursor too.
+    if (earlier?.name === name) call.client.held = undefined;
+    held = await resumeOrRead(session, name, earlier, work);
+    return held.value as Value;
+  }
 
   async function take<Piece>(sequence: Sequence<Piece>): Promise<Page<Piece>> {
     const start = { ...position.piece, pageSize: position.piece.pageSize ?? sequence.pageSize };
@@ -87,7 +106,7 @@ export async function runRead(
       chars: (tool?.budget ?? Number.POSITIVE_INFINITY) - CURSOR_LINE_CHARS - (sequence.reserve ?? 0),
       sizeOf: (piece) => measure(sequence.view(piece)),
     });
-    return rest ? { ...page, next: await encodeCursor(query(), { piece: rest }) } : page;
+    return rest ? { ...page, next: await cursorFor({ piece: rest }) } : page;
   }
 
   async function readAt(input: Input, moves: number): Promise<Pick<Reading, "data" | "input">> {
@@ -100,8 +119,13 @@ export async function runRead(
       return rememberReads(call, verdict.memory, reads);
     };
     try {
-      const context = createContext(call, input, verdict, { reads, forModel: tool !== undefined });
-      const data = await operation.read(input, { ...context, take });
+      const session = call.open();
+      const data = await operation.read(input, {
+        ...createContext(call, input, verdict, { reads, forModel: tool !== undefined, session }),
+        take,
+        continued,
+        resume: (name, work) => resume(session, `${query()} ${input.repo} ${name}`, work),
+      });
       await remember();
       return { data, input };
     } catch (error) {
@@ -119,9 +143,11 @@ export async function runRead(
     }
   }
 
+  const answered = await readAt(asked, 0);
   return {
-    ...(await readAt(asked, 0)),
+    ...answered,
     position,
-    cursorAt: (text) => encodeCursor(query(), { piece: position.piece, text }),
+    held: held?.value === answered.data ? held : undefined,
+    cursorAt: (text) => cursorFor({ piece: position.piece, text }),
   };
 }

@@ -45,6 +45,13 @@ export interface Sequence<Piece> {
 export interface ReadContext extends Context {
   /** Takes one page, starting at the call's cursor. Call it at most once. */
   take<Piece>(sequence: Sequence<Piece>): Promise<Page<Piece>>;
+  /** The call came with a cursor. */
+  readonly continued: boolean;
+  /**
+   * For something that fills many pages: gives what `work` gave for the page before, if GitHub confirms the answers
+   * behind it. `work` may depend only on the input, `name` and `api`, and may neither download nor `admit`.
+   */
+  resume<Value>(name: string, work: () => Promise<Value>): Promise<Value>;
 }
 
 export interface SendContext {

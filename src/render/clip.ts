@@ -72,8 +72,14 @@ export function clip(sections: Displayed[], start: Omit<Cut, "midLine">, room: n
   return { text: parts.join("\n") };
 }
 
-function markOf(section: Displayed | undefined): Promise<string> {
-  return fingerprint(section ? `${section.head}\n${section.body}` : "");
+/** A long section serves many pages, and is hashed for the first alone. */
+const marks = new WeakMap<Displayed, string>();
+
+async function markOf(section: Displayed | undefined): Promise<string> {
+  if (!section) return fingerprint("");
+  const mark = marks.get(section) ?? (await fingerprint(`${section.head}\n${section.body}`));
+  marks.set(section, mark);
+  return mark;
 }
 
 export function continuation(cursor: string, midLine = false): string {

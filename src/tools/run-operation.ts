@@ -52,10 +52,12 @@ export function runOperation(
   return withCall(client, name, options, async (call) => {
     const input = validate(operation, tool.input, client.defaultRepo, tool);
     if (operation.kind === "read") {
-      const { data, position, cursorAt, input: answered } = await runRead(call, operation, input, tool);
+      const { data, position, held, cursorAt, input: answered } = await runRead(call, operation, input, tool);
       const continued = position.piece.from !== undefined || position.piece.index > 0;
       const moved = answered.repo !== input.repo && `[note] This has moved to ${answered.repo}.`;
-      const sections = displayFor(client, [moved, ...operation.render(data, answered, { continued })]);
+      const sections =
+        held?.sections ?? displayFor(client, [moved, ...operation.render(data, answered, { continued })]);
+      if (held) held.sections = sections;
       const { next } = data as { next?: string };
       const paging = { start: position.text, next, cursorAt };
       const { printer = printPage as Printer } = tool;

@@ -52,5 +52,6 @@ export function saveEntry(store: Store, key: string, request: ApiRequest, answer
 /** The answer that a 304 stands for. */
 export function revived(entry: CacheEntry, notModified: Answer): Answer {
   const link = notModified.headers.get("link") ?? entry.link;
-  return { status: 200, headers: new Headers(link ? { link } : {}), body: encoder.encode(entry.text) };
+  const headers = new Headers({ etag: entry.etag, ...(link && { link }) });
+  return { status: 200, headers, body: encoder.encode(entry.text) };
 }

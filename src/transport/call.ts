@@ -49,6 +49,8 @@ export interface ApiRequest {
   readonly accept?: string;
   readonly body?: string;
   readonly maxBytes?: number;
+  /** The caller holds this version itself, so a 304 is the answer. */
+  readonly etag?: string;
   readonly headers?: Readonly<Record<string, string>>;
 }
 

@@ -9,6 +9,7 @@ import { Flights } from "./flights.js";
 import { resolveHost } from "./host.js";
 import { openSession, type Session } from "./session.js";
 
+export type { Receipt } from "./receipts.js";
 export type { Session };
 
 export interface ConnectOptions {

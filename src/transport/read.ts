@@ -39,7 +39,7 @@ export async function readOnce(call: Call, credential: Credential, request: ApiR
   const { shared } = call;
   const key =
     request.method === "GET" && request.expects !== "stream" ? cacheKey(credential, request) : undefined;
-  const loading = key === undefined ? undefined : loadEntry(shared.store, key);
+  const loading = key === undefined || request.etag ? undefined : loadEntry(shared.store, key);
   const size = shared.transport ? MOST_TRANSPORT_REQUESTS : MOST_READS_AT_ONCE;
   const sent = await withinRateLimits(
     call,
@@ -47,12 +47,13 @@ export async function readOnce(call: Call, credential: Credential, request: ApiR
     request,
     { key: `read ${credential.id}`, size },
     async () => {
-      const entry = await loading;
-      const conditional = entry ? { ...request, headers: { "if-none-match": entry.etag } } : request;
+      const etag = request.etag ?? (await loading)?.etag;
+      const conditional = etag ? { ...request, headers: { "if-none-match": etag } } : request;
       return exchange(await loadOctokit(), call, credential, conditional);
     },
   );
   if (isRedirect(sent) || (sent.status === 416 && request.expects === "stream")) return sent;
+  if (sent.status === 304 && request.etag) return sent;
 
   const entry = await loading;
   const answer = entry && sent.status === 304 ? revived(entry, sent) : sent;
@@ -76,9 +77,9 @@ export function read(call: Call, request: ApiRequest): Promise<Answer> {
       return withRetries(flight, () => readOnce(flight, credential, request));
     };
     if (call.fresh) return run(call.signal);
-    const { expects, accept, maxBytes, url, body } = request;
+    const { expects, accept, maxBytes, etag, url, body } = request;
     return call.shared.flights.share(
-      [credential.id, expects, accept, maxBytes, url, body].join("\n"),
+      [credential.id, expects, accept, maxBytes, etag, url, body].join("\n"),
       call.signal,
       run,
     );

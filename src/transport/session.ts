@@ -1,4 +1,5 @@
 import type { PageOptions, ReadOptions, RestPage, WriteMethod, Writer } from "../core/api.js";
+import { hasCode } from "../core/errors.js";
 import { restAddress } from "./address.js";
 import { type Answer, takeJson } from "./answer.js";
 import type { ApiRequest, Call } from "./call.js";
@@ -7,20 +8,26 @@ import { dataOf, graphqlRequest } from "./graphql.js";
 import { atConfirmedPlace, confirmPlace, redirectError } from "./moves.js";
 import { pages } from "./pages.js";
 import { isRedirect, read } from "./read.js";
+import { type Receipt, Receipts } from "./receipts.js";
 import { write } from "./write.js";
 
 /** The requests of one call. */
 export interface Session extends Writer {
   /** Writes that may have had an effect, or that GitHub judged: not those that never left, or met a 401 or a rate limit. */
   readonly writesSent: number;
+  /** What can later confirm every answer so far, if anything can. It does not cover downloads. */
+  receipt(): Receipt | undefined;
+  /** Whether those answers all still hold, which costs no quota if they do. */
+  isCurrent(receipt: Receipt): Promise<boolean>;
 }
 
 export function openSession(call: Call): Session {
   const { shared } = call;
   const { host, transport } = shared;
+  const receipts = new Receipts();
 
   async function send(request: ApiRequest): Promise<Answer> {
-    const answer = await (request.isWrite ? write : read)(call, request);
+    const answer = await receipts.note(request, (request.isWrite ? write : read)(call, request));
     if (isRedirect(answer)) throw await redirectError(call, request, answer);
     return answer;
   }
@@ -41,6 +48,18 @@ export function openSession(call: Call): Session {
     host,
     get writesSent() {
       return call.state.writesSent;
+    },
+    receipt: () => receipts.take(),
+    async isCurrent(receipt) {
+      try {
+        const answers = await Promise.all(
+          receipt.map((request) => atConfirmedPlace(call, request.path, () => send(request))),
+        );
+        return answers.every(({ status }) => status === 304);
+      } catch (error) {
+        if (hasCode(error, "not_found", "too_large")) return false;
+        throw error;
+      }
     },
     now: () => Date.now() + shared.clockOffsetMs,
     get: async (path, options = {}) => takeJson(await get(path, "json", options)),

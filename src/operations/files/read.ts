@@ -1,16 +1,52 @@
 import { z } from "zod";
 import { GitHubError, quoted } from "../../core/errors.js";
 import { needs } from "../../permissions/needs.js";
-import { defineRead } from "../operation.js";
+import { defineRead, type ReadContext } from "../operation.js";
 import { continued, inRepo, optional, path } from "../shared/fields.js";
 import { compileMatcher, MATCH_HINT, MATCH_RULES, pattern } from "../shared/matcher.js";
 import { readContent } from "./contents.js";
-import { atRevision, checkLines, checkRevision, describeRevision, inLines } from "./revision.js";
+import {
+  atRevision,
+  checkLines,
+  checkRevision,
+  describeRevision,
+  inLines,
+  type LineRange,
+  type Revision,
+} from "./revision.js";
 import { fileSection } from "./sections.js";
 import { selectLines } from "./select.js";
 import type { FileContents } from "./types.js";
 
 const MAX_PATHS = 50;
+
+interface Selection extends Revision, LineRange {
+  paths?: string[];
+  match?: string;
+}
+
+async function readFiles(input: Selection, context: ReadContext): Promise<FileContents> {
+  const { paths = [""], match } = input;
+  const isMatch = match === undefined ? undefined : await compileMatcher(match);
+  const files = await Promise.all(
+    paths.map(async (one) => selectLines(await readContent(context, one, input), input, isMatch)),
+  );
+  const named = paths.map((one) => quoted(one || "/", 200)).join(", ");
+  if (files.every(({ type }) => type === "missing")) {
+    throw new GitHubError(
+      "not_found",
+      `Not found in ${context.repo.fullName} at ${describeRevision(input)}: ${named}. Paths start at the root and match case. GitHub says the same of a repository that the token cannot see.`,
+    );
+  }
+  if (files.length === 1 && files[0]?.type === "too-large") {
+    const size = files[0].size === undefined ? "" : `${files[0].size} bytes, `;
+    throw new GitHubError(
+      "too_large",
+      `${named} is ${size}over the limit of ${context.limits.maxFileBytes} bytes (limits.maxFileBytes), so no part of it can be read.`,
+    );
+  }
+  return { files };
+}
 
 export const read = defineRead({
   description: "Read files as numbered lines, or list directories.",
@@ -37,28 +73,6 @@ export const read = defineRead({
   check: (input) => [...checkRevision(input), ...checkLines(input)],
   permissions: (_input, { repo }) => [needs.contents(repo)],
 
-  async read(input, context): Promise<FileContents> {
-    const { paths = [""], match } = input;
-    const isMatch = match === undefined ? undefined : await compileMatcher(match);
-    const files = await Promise.all(
-      paths.map(async (one) => selectLines(await readContent(context, one, input), input, isMatch)),
-    );
-    const named = paths.map((one) => quoted(one || "/", 200)).join(", ");
-    if (files.every(({ type }) => type === "missing")) {
-      throw new GitHubError(
-        "not_found",
-        `Not found in ${context.repo.fullName} at ${describeRevision(input)}: ${named}. Paths start at the root and match case. GitHub says the same of a repository that the token cannot see.`,
-      );
-    }
-    if (files.length === 1 && files[0]?.type === "too-large") {
-      const size = files[0].size === undefined ? "" : `${files[0].size} bytes, `;
-      throw new GitHubError(
-        "too_large",
-        `${named} is ${size}over the limit of ${context.limits.maxFileBytes} bytes (limits.maxFileBytes), so no part of it can be read.`,
-      );
-    }
-    return { files };
-  },
-
+  read: (input, context) => context.resume("", () => readFiles(input, context)),
   render: ({ files }) => files.map(fileSection),
 });

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { GitHubError, hasCode, invalidInput, quoted } from "../../core/errors.js";
+import type { Chunk } from "../../core/sequence.js";
 import { needs } from "../../permissions/needs.js";
 import { notice } from "../../render/sections.js";
 import { defineRead, type ReadContext } from "../operation.js";
@@ -33,25 +34,40 @@ function byFolder(entries: TreeEntry[]): TreeEntry[][] {
   return [...groups.values()];
 }
 
+interface Arranged extends Chunk<TreeEntry> {
+  /** The entries that begin a folder's line. */
+  lineStarts: Set<TreeEntry | undefined>;
+}
+
+function arrange(chunk: Chunk<TreeEntry>, isFirst: boolean, fits?: (path: string) => boolean): Arranged {
+  const groups = byFolder(fits ? chunk.items.filter((entry) => fits(entry.path)) : chunk.items);
+  const items = groups.flat();
+  const isWhole = isFirst && chunk.next === undefined && !chunk.incomplete;
+  const lineStarts = new Set(groups.map(([first]) => first));
+  return { ...chunk, items, lineStarts, total: isWhole ? items.length : undefined };
+}
+
 async function takeEntries(input: Selection, context: ReadContext): Promise<FileTree> {
   const { path = "", glob } = input;
   const fits = glob === undefined ? undefined : await compileGlob(glob, path && `${path}/`);
-  const lineStarts = new Set<TreeEntry | undefined>();
+  let walk: AsyncGenerator<Chunk<TreeEntry>> | undefined;
+  let chunk!: Arranged;
+
+  async function readChunk(from: string | undefined): Promise<Arranged> {
+    walk ??= walkTree(context, refOf(input) ?? "HEAD", path, from);
+    return arrange((await walk.next()).value, from === undefined, fits);
+  }
+
   const { items, ...page } = await context.take<TreeEntry>({
     reserve: 200,
-    view: (entry) => [lineStarts.has(entry) && folderLabel(folderOf(entry.path)), entryName(entry)],
-    async *chunks(from) {
-      for await (const chunk of walkTree(context, refOf(input) ?? "HEAD", path, from)) {
-        const groups = byFolder(fits ? chunk.items.filter((entry) => fits(entry.path)) : chunk.items);
-        for (const [first] of groups) lineStarts.add(first);
-        const entries = groups.flat();
-        const isWhole =
-          from === undefined &&
-          chunk.next === undefined &&
-          !chunk.incomplete &&
-          lineStarts.size === groups.length;
-        yield { ...chunk, items: entries, total: isWhole ? entries.length : undefined };
-      }
+    view: (entry) => [chunk.lineStarts.has(entry) && folderLabel(folderOf(entry.path)), entryName(entry)],
+    async *chunks(start) {
+      let from = start;
+      do {
+        chunk = await context.resume(from ?? "", () => readChunk(from));
+        yield chunk;
+        from = chunk.next;
+      } while (from !== undefined);
     },
   });
   return { entries: items, ...page };

@@ -1,4 +1,5 @@
 // The memory held during 100,000 calls, every other one for a new address: node many-calls.js ANSWER.
+import { setImmediate } from "node:timers/promises";
 import { createGitHub, createTools, memoryStore } from "../../../dist/index.js";
 
 const [CALLS, SAMPLES, AT_ONCE] = [100_000, 10, 20];
@@ -18,6 +19,7 @@ async function call(count) {
 const held = [];
 for (let done = 0; done < CALLS; ) {
   await Promise.all(Array.from({ length: AT_ONCE }, () => call(done++)));
+  await setImmediate();
   if (done % (CALLS / SAMPLES) !== 0) continue;
   gc();
   gc();
