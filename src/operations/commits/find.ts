@@ -1,9 +1,9 @@
 import { GitHubError } from "../../core/errors.js";
 import { qualified } from "../branches/refs.js";
 import { blobSha, toBytes } from "../files/blob.js";
+import { entriesOf, entriesQuery, type RawEntries } from "../files/entries.js";
 import type { SendContext } from "../operation.js";
 import { type Connection, nodesOf, queryRepository } from "../shared/graphql.js";
-import { entriesOf, entriesQuery, type RawEntries } from "./entries.js";
 import type { CommitPayload, Landed } from "./payload.js";
 
 interface RawHistory {

@@ -1,9 +1,17 @@
 import { invalidInput, quoted } from "../../core/errors.js";
 import { literal } from "../../render/markdown.js";
+import {
+  DIRECTORY,
+  type Entry,
+  editableText,
+  kindOf,
+  SUBMODULE,
+  SYMLINK,
+  verifiedText,
+} from "../files/entries.js";
 import type { Context } from "../operation.js";
 import { type Change, foldersAbove } from "./changes.js";
 import { applyEdits } from "./edits.js";
-import { DIRECTORY, type Entry, editableText, kindOf, SUBMODULE, SYMLINK, verifiedText } from "./entries.js";
 import { overwrite } from "./line-endings.js";
 
 /** A change, worked out against the file that is there. */

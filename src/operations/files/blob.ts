@@ -23,7 +23,9 @@ export function isExact(text: string, bytes: Uint8Array): boolean {
 
 export function fromBase64(base64: string): Uint8Array {
   const binary = atob(base64);
-  return new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
+  const bytes = new Uint8Array(binary.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
+  return bytes;
 }
 
 export function toBase64(bytes: Uint8Array): string {

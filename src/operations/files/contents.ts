@@ -37,7 +37,7 @@ function toDirectory(listing: RawContent[]): Found {
   };
 }
 
-function classify(bytes: Uint8Array, maxBytes: number): Found {
+export function classify(bytes: Uint8Array, maxBytes: number): Found {
   const size = bytes.length;
   if (size > maxBytes) return { type: "too-large", size };
   if (bytes.includes(0)) return { type: "binary", size };

@@ -16,6 +16,7 @@ import {
 } from "./revision.js";
 import { fileSection } from "./sections.js";
 import { selectLines } from "./select.js";
+import { readSeveral } from "./several.js";
 import type { FileContents } from "./types.js";
 
 const MAX_PATHS = 50;
@@ -28,9 +29,11 @@ interface Selection extends Revision, LineRange {
 async function readFiles(input: Selection, context: ReadContext): Promise<FileContents> {
   const { paths = [""], match } = input;
   const isMatch = match === undefined ? undefined : await compileMatcher(match);
-  const files = await Promise.all(
-    paths.map(async (one) => selectLines(await readContent(context, one, input), input, isMatch)),
-  );
+  // Only REST's answers can be confirmed for free, which a lone file and later pages gain more from.
+  const wholes = await (paths.length > 1 && !context.continued
+    ? readSeveral(context, paths, input)
+    : Promise.all(paths.map((one) => readContent(context, one, input))));
+  const files = wholes.map((whole) => selectLines(whole, input, isMatch));
   const named = paths.map((one) => quoted(one || "/", 200)).join(", ");
   if (files.every(({ type }) => type === "missing")) {
     throw new GitHubError(

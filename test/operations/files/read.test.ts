@@ -13,12 +13,41 @@ function withFiles(files, options = {}) {
 }
 
 describe("files.read", () => {
-  it("numbers a range of each file, with one request for each", async () => {
+  it("numbers a range of each file, in one request", async () => {
     const { show, sandbox } = withFiles({ "a b#.txt": lines(9), short: lines(1), empty: "" });
     expect(await show(["a b#.txt", "short", "empty", "gone"], { startLine: 2, endLine: 3 })).toBe(
       "## a b#.txt (lines 2-3 of 9)\n2 line 2\n3 line 3\n## short (ends at line 1, before line 2)\n## empty (empty file)\n## gone (not found)",
     );
-    expect(sandbox.requests).toHaveLength(4);
+    expect(sandbox.requests).toHaveLength(1);
+  });
+
+  it("gives the same for several paths as for each alone", async () => {
+    const files = {
+      text: "\uFEFFa\r\nb",
+      latin: Uint8Array.of(0x63, 0xe9, 0x0a),
+      binary: Uint8Array.of(1, 0, 2),
+      long: lines(70_000),
+      script: { content: "echo\n", mode: "100755" },
+      link: { symlink: "text" },
+      module: { submodule: "a".repeat(40), url: "https://github.com/acme/lib" },
+      "folder/inner": "1\n",
+    };
+    const { read, github, repo } = withFiles(files);
+    const pull = repo.addPull({ fork: "someone", changes: { text: "theirs\n" } });
+    const paths = [...Object.keys(files), "folder"];
+    for (const revision of [{}, { ref: "main" }, { pr: pull.number }]) {
+      const alone = await Promise.all(paths.map((path) => read(path, revision)));
+      expect((await github.files.read({ paths, ...revision })).files).toEqual(alone);
+    }
+    expect((await failure(github.files.read({ paths, ref: "nope" }))).message).toContain(
+      "no branch, tag or commit",
+    );
+  });
+
+  it("reads several paths with no GraphQL quota left", async () => {
+    const { show, sandbox } = withFiles({ a: "1\n", b: "2\n" });
+    sandbox.setQuota("graphql", 0);
+    expect(await show(["a", "b"])).toBe("## a (1 line)\n1 1\n## b (1 line)\n1 2");
   });
 
   it("keeps data exact, and tells a model what it leaves unsaid", async () => {

@@ -1,6 +1,6 @@
-import { blobSha, isExact, lfsSize, readBlob, toBytes, toText } from "../files/blob.js";
 import type { Context } from "../operation.js";
 import type { RepositoryQuery } from "../shared/graphql.js";
+import { blobSha, isExact, lfsSize, readBlob, toBytes, toText } from "./blob.js";
 
 export interface Entry {
   mode: number;
