@@ -1,76 +1,110 @@
 import type { Host } from "../core/api.js";
 import { quoted } from "../core/errors.js";
-import { isFullSha, sameName, tidyRepo } from "../core/names.js";
-
-/** What a URL or an `owner/name#7` points at. */
-export interface Reference {
-  repo: string;
-  /** An issue or pull request. */
-  item?: number;
-  isPull?: boolean;
-  run?: number;
-  job?: number;
-  /** What follows `blob/`, `tree/`, `commit/` or `releases/tag/`: a ref, and perhaps a path. */
-  refAndPath?: string;
-}
-
-const MAX_LENGTH = 5000;
-
-function fromSegments([owner, name, ...rest]: string[]): Reference | undefined {
-  if (!owner || !name) return undefined;
-  const repo = tidyRepo(`${owner}/${name}`);
-  const tail = rest.join("/");
-  const [, kind, item] = /^(issues|pulls?)\/(\d+)(?:\/|$)/.exec(tail) ?? [];
-  if (item) return { repo, item: Number(item), isPull: kind !== "issues" };
-  const [, run, job] =
-    /^actions\/runs\/(\d+)(?:\/attempts\/\d+)?(?:\/jobs?\/(\d+))?(?:\/|$)/.exec(tail) ?? [];
-  if (run) return { repo, run: Number(run), job: job ? Number(job) : undefined };
-  return { repo, refAndPath: /^(?:blob|tree|commit|releases\/tag)\/(.+)$/s.exec(tail)?.[1] };
-}
-
-/** Reads a reference. Gives a problem as a string, and undefined for text that is no reference at all. */
-export function parseReference(text: string, host: Host): Reference | string | undefined {
-  if (text.length > MAX_LENGTH) return undefined;
-  const [, repo, item] = /^([\w-]+\/[\w.-]+) ?#(\d+)$/.exec(text) ?? [];
-  if (repo) return { repo, item: Number(item) };
-
-  const web = new URL(host.webUrl);
-  const isBare = text
-    .replace(/^www\./i, "")
-    .toLowerCase()
-    .startsWith(`${web.host}/`);
-  const address = isBare ? `https://${text}` : text.replace(/^git@([^:/]+):/, "https://$1/");
-  if (!/^https?:\/\//i.test(address)) return undefined;
-  try {
-    const url = new URL(address);
-    const api = `${host.restUrl}/repos/`;
-    const isApi = url.href.startsWith(api);
-    if (!isApi && url.host.replace(/^www\./, "") !== web.host) {
-      return `${quoted(text)} is not on ${web.host}, the only host that can be reached`;
-    }
-    const path = isApi ? url.pathname.slice(new URL(api).pathname.length) : url.pathname.slice(1);
-    return (
-      fromSegments(path.replace(/\/$/, "").split("/").map(decodeURIComponent)) ??
-      `${quoted(text)} names no repository`
-    );
-  } catch {
-    return `${quoted(text)} is not a valid URL`;
-  }
-}
-
-/** A branch can hold slashes, so a file's URL splits surely only with a SHA, a known ref or a single slash. */
-function splitRefAndPath(refAndPath: string, knownRef: unknown): [ref: string, path: string] | undefined {
-  const [first = "", ...rest] = refAndPath.split("/");
-  if (typeof knownRef === "string" && refAndPath.startsWith(`${knownRef}/`)) {
-    return [knownRef, refAndPath.slice(knownRef.length + 1)];
-  }
-  return rest.length === 1 || (rest.length > 1 && isFullSha(first)) ? [first, rest.join("/")] : undefined;
-}
+import { sameName, tidyRepo } from "../core/names.js";
+import { parseReference, type Reference, splitRefAndPath } from "./parse-reference.js";
 
 const ITEM_KEYS = ["number", "pr", "issue_number", "pull_number"];
-const REFERENCE_KEYS = ["repo", ...ITEM_KEYS, "run", "job", "ref", "tag", "path", "paths"];
+const PATH_KEYS = ["path", "paths"];
+/** Fields that a reference has under the same name. */
+const PART_KEYS = ["run", "job", "workflow", "tag", "base", "head", "ref"] as const;
+const LINE_KEYS = ["startLine", "endLine", "start_line", "end_line"];
+const LINES = /#L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?$/;
 
 type Input = Record<string, unknown>;
+
+/** One tool's input while it is being mended. */
+interface Mending {
+  input: Input;
+  keys: readonly string[];
+  host: Host;
+  problems: string[];
+}
+
+/** Fills in a field if the tool has it. */
+function set({ input, keys, problems }: Mending, key: string | undefined, value: unknown): void {
+  if (key === undefined || value === undefined || !keys.includes(key)) return;
+  const given = input[key];
+  const isEqual = key === "repo" ? sameName(String(given), String(value)) : String(given) === String(value);
+  if (given === undefined) input[key] = value;
+  else if (!isEqual)
+    problems.push(`${key}: given as both ${quoted(String(given))} and ${quoted(String(value))}`);
+}
+
+/** Takes `#L10-L20` off a path. The range is for one file, and gives way to lines that the input names. */
+function takeLines({ input, keys }: Mending, text: string): string {
+  const [startKey, endKey] = LINE_KEYS.filter((key) => keys.includes(key));
+  const [anchor, start, end = start] = LINES.exec(text) ?? [];
+  if (!anchor || !startKey || !endKey) return text;
+  const isOneFile = PATH_KEYS.flatMap((key) => input[key] ?? []).length <= 1;
+  if (isOneFile && input[startKey] === undefined && input[endKey] === undefined) {
+    input[startKey] = Math.min(Number(start), Number(end));
+    input[endKey] = Math.max(Number(start), Number(end));
+  }
+  return text.slice(0, -anchor.length);
+}
+
+/** The reference with its ref and path apart, or nothing if they cannot be told apart. */
+function withPlace({ input }: Mending, key: string, reference: Reference): Reference | undefined {
+  const { refAndPath, isFile } = reference;
+  if (refAndPath === undefined) return reference;
+  const place = splitRefAndPath(reference, input.ref);
+  if (place) return { ...reference, ...place };
+  return key === "ref" && !isFile ? { ...reference, ref: refAndPath } : undefined;
+}
+
+/** Sets every field that the address of a whole page stands for. */
+function spread(mending: Mending, reference: Reference): void {
+  const { keys } = mending;
+  const has = (key: string): boolean => keys.includes(key);
+  // One commit of a pull request says more than the pull request.
+  const isPr = reference.isPull !== false && !(reference.ref && has("ref"));
+  set(
+    mending,
+    ITEM_KEYS.find((key) => has(key) && (key !== "pr" || isPr)),
+    reference.item,
+  );
+  // Without a `head` beside it, `base` is a change to make.
+  for (const key of PART_KEYS) if (key !== "base" || has("head")) set(mending, key, reference[key]);
+  const pathKey = PATH_KEYS.find((key) => mending.input[key] !== undefined) ?? PATH_KEYS.find(has);
+  if (reference.path === undefined) return;
+  set(mending, pathKey, pathKey === "paths" ? [reference.path] : reference.path);
+  takeLines(mending, `#${reference.anchor}`);
+}
+
+/** Gives the value of `key` itself, and sets the other fields that its reference implies. */
+function resolve(mending: Mending, key: string, text: unknown): unknown {
+  if (typeof text !== "string") return text;
+  const { keys, host, problems } = mending;
+  const [isPage, isPath] = [key === "repo" || key === "url", PATH_KEYS.includes(key)];
+  const parsed = parseReference(text, host);
+  const refuse = (problem: string): undefined => void problems.push(`${key}: ${problem}`);
+  if (typeof parsed === "string") return refuse(parsed);
+  // `docs/notes#1` and `github.com/acme/lib/a.go` are good names for a file or a branch.
+  const isAddress = text.includes("://") || parsed?.refAndPath !== undefined;
+  const isName =
+    !isAddress && (isPath || parsed?.anchor === undefined) && !isPage && !ITEM_KEYS.includes(key);
+  if (parsed === undefined || isName) {
+    return key === "repo" ? tidyRepo(text) : isPath ? takeLines(mending, text) : text;
+  }
+
+  const needsPlace = ["ref", ...PATH_KEYS].some((name) => keys.includes(name));
+  const reference = needsPlace ? withPlace(mending, key, parsed) : parsed;
+  const unclear = `cannot be told from ${quoted(text, 200)}; give its parts separately`;
+  if (isPage) {
+    if (!reference) refuse(`the ref and the path ${unclear}`);
+    else if (reference.isFiltered) refuse(`the filter ${unclear}`);
+    else spread(mending, reference);
+    return parsed.repo;
+  }
+  set(mending, "repo", parsed.repo);
+  if (isPath) {
+    set(mending, "ref", reference?.ref);
+    takeLines(mending, `#${parsed.anchor}`);
+    // The address of a branch is that of its root.
+    return reference?.path ?? (reference?.refAndPath ? "" : refuse(unclear));
+  }
+  return reference?.[PART_KEYS.find((part) => part === key) ?? "item"] ?? refuse(unclear);
+}
 
 /** Spreads URLs, `owner/name#7` and a separate `owner` over the fields that they stand for. */
 export function resolveReferences(
@@ -79,58 +113,33 @@ export function resolveReferences(
   host: Host,
   problems: string[],
 ): void {
-  const set = (key: string, value: string | number | undefined): void => {
-    if (value === undefined) return;
+  if (!keys.includes("repo")) return;
+  const mending = { input, keys, host, problems };
+  const { repo } = input;
+  const isPage = typeof repo === "string" && typeof parseReference(repo, host) === "object";
+  // A page goes last, so that it is compared with fields that are resolved already.
+  if (isPage) delete input.repo;
+  else if (repo !== undefined) input.repo = resolve(mending, "repo", repo);
+  joinOwner(input, problems);
+  for (const key of [...ITEM_KEYS, ...PART_KEYS, ...PATH_KEYS]) {
     const given = input[key];
-    const isEqual = key === "repo" ? sameName(String(given), String(value)) : given === value;
-    if (given === undefined) input[key] = value;
-    else if (!isEqual)
-      problems.push(`${key}: given as both ${quoted(String(given))} and ${quoted(String(value))}`);
-  };
-
-  /** Gives the value of `key` itself, and sets the other fields that its reference implies. */
-  const resolve = (key: string, text: unknown): unknown => {
-    const reference = typeof text === "string" ? parseReference(text, host) : undefined;
-    if (reference === undefined) return key === "repo" && typeof text === "string" ? tidyRepo(text) : text;
-    if (typeof reference === "string") return void problems.push(`${key}: ${reference}`);
-    if (key === "repo" || key === "url") {
-      const itemKey = ITEM_KEYS.find(
-        (name) => keys.includes(name) && (name !== "pr" || reference.isPull !== false),
-      );
-      if (itemKey) set(itemKey, reference.item);
-      for (const name of ["run", "job"] as const) if (keys.includes(name)) set(name, reference[name]);
-      return reference.repo;
-    }
-    set("repo", reference.repo);
-    let value: unknown = key === "run" || key === "job" ? reference[key] : reference.item;
-    if (key === "ref" || key === "tag") value = reference.refAndPath;
-    if (key === "path" || key === "paths") {
-      const [ref, path] = splitRefAndPath(reference.refAndPath ?? "", input.ref) ?? [];
-      set("ref", ref);
-      value = path;
-    }
-    if (value === undefined)
-      problems.push(`${key}: cannot be told from ${quoted(String(text))}; give its parts separately`);
-    return value;
-  };
-
-  if (input.repo !== undefined) input.repo = resolve("repo", input.repo);
-  joinOwner(input, keys, problems);
-  for (const key of REFERENCE_KEYS.slice(1).filter((name) => input[name] !== undefined)) {
-    const value = input[key];
-    input[key] = Array.isArray(value) ? value.map((one) => resolve(key, one)) : resolve(key, value);
+    if (given === undefined || !keys.includes(key)) continue;
+    const values = [given].flat().map((one) => resolve(mending, key, one));
+    if (values.every((value) => value === "")) delete input[key];
+    else input[key] = Array.isArray(given) ? values : values[0];
   }
+  if (isPage) set(mending, "repo", resolve(mending, "repo", repo));
   if (typeof input.url === "string" && parseReference(input.url, host) !== undefined) {
-    set("repo", resolve("url", input.url) as string | undefined);
+    set(mending, "repo", resolve(mending, "url", input.url));
     delete input.url;
   }
-  joinOwner(input, keys, problems);
+  joinOwner(input, problems);
 }
 
 /** Leaves `owner` only where there is no `repo` for it to be a part of. */
-function joinOwner(input: Input, keys: readonly string[], problems: string[]): void {
+function joinOwner(input: Input, problems: string[]): void {
   const { owner, repo } = input;
-  if (typeof owner !== "string" || typeof repo !== "string" || !keys.includes("repo")) return;
+  if (typeof owner !== "string" || typeof repo !== "string") return;
   if (!repo.includes("/")) input.repo = `${owner}/${repo}`;
   else if (!sameName(repo.split("/", 1)[0] ?? "", owner)) {
     problems.push(`owner: ${quoted(owner)} is not the owner of ${quoted(repo)}`);

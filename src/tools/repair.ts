@@ -1,6 +1,7 @@
 import { fieldName } from "../client/problems.js";
 import type { Host } from "../core/api.js";
 import { stableJson } from "../core/hash.js";
+import { isFullSha } from "../core/names.js";
 import { isRecord, MAX_INPUT_CHARS, stringsIn } from "../core/values.js";
 import { resolveReferences } from "./references.js";
 import type { JsonSchema, ObjectSchema } from "./types.js";
@@ -17,7 +18,15 @@ type Path = readonly (string | number)[];
 const VERBATIM = new Set(["body", "content", "old", "new", "quote", "match", "message"]);
 const LOGINS = /^(?:author|assignee|owner|(?:add|remove)?(?:assignees|reviewers))$/i;
 const LABELS = /labels$/i;
+const REVISIONS = /^(?:ref|from|base|head|target)$/;
 const PATHS = /^paths?$/;
+/** Texts that are looked for or stored as they are, where `null` is a word like any other. */
+const LITERAL = new Set(["content", "quote", "match"]);
+const SPELLED_NULL = /^\s*(?:null|undefined)\s*$/;
+const NUMBER = /^(?:(?:issue|pr|pull request) ?)?#?(\d{1,15})(?:\.0|[.,])?$/i;
+const TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)? ?(?:Z|UTC|([+-]\d\d):?(\d\d))?$/i;
+/** A list as Python prints it. */
+const SINGLE_QUOTED = /^\s*\[\s*'[^"\\]*'\s*\]\s*$/;
 
 /** Names that other GitHub tools have taught models, by folded spelling, and ours for each. */
 const ALIASES = new Map(
@@ -32,6 +41,16 @@ const ALIASES = new Map(
     runid: ["run"],
     jobid: ["job"],
     threadid: ["thread"],
+    workflowid: ["workflow"],
+    tagname: ["tag"],
+    statereason: ["reason"],
+    mergemethod: ["method"],
+    oldstring: ["old"],
+    newstring: ["new"],
+    creator: ["author"],
+    org: ["owner"],
+    sha: ["ref"],
+    q: ["query"],
   }),
 );
 
@@ -55,13 +74,32 @@ function isPadding(value: unknown, schema: JsonSchema | undefined): boolean {
   return value === false ? schema?.type !== "boolean" : !value;
 }
 
-function repairString(value: unknown, key: string, { enum: options }: JsonSchema): unknown {
+/** An object that was filled in only because it is in the schema. White space is no blank: an edit can be of that. */
+function isBlank(value: unknown): boolean {
+  return isRecord(value) && Object.values(value).every((member) => member === "" || member === false);
+}
+
+/** A time without a zone is UTC, as a date alone is. */
+function repairTime(text: string): string {
+  const [, date, minute, second = ":00", zoneHours, zoneMinutes] = TIME.exec(text) ?? [];
+  return date ? `${date}T${minute}${second}${zoneHours ? `${zoneHours}:${zoneMinutes}` : "Z"}` : text;
+}
+
+function repairLogin(text: string): string {
+  return /^(?:@me|none)$/i.test(text) ? text.toLowerCase() : text.replace(/^@/, "");
+}
+
+function repairString(value: unknown, path: Path, key: string, { enum: options }: JsonSchema): unknown {
   const text = Number.isSafeInteger(value) && value !== 0 ? String(value) : value;
   if (typeof text !== "string" || VERBATIM.has(key)) return text;
   const trimmed = text.trim();
   if (options) return options.find((option) => fold(option) === fold(trimmed)) ?? trimmed;
-  if (PATHS.test(key)) return trimmed.replace(/^\.?\/|^\.$/, "").replace(/\/$/, "");
-  return LOGINS.test(key) ? trimmed.replace(/^@(?!me$)/, "") : trimmed;
+  if (key === "since") return repairTime(trimmed);
+  if (LOGINS.test(key)) return repairLogin(trimmed);
+  if (!PATHS.test(key)) return isFullSha(trimmed) && REVISIONS.test(key) ? trimmed.toLowerCase() : trimmed;
+  const fromRoot = trimmed.replace(/^\.?\/|^\.$/, "");
+  // Inside a change or a comment a path is a file's, and a folder must not become one.
+  return path[0] === key ? fromRoot.replace(/\/$/, "") : fromRoot;
 }
 
 function repairArray(
@@ -72,6 +110,7 @@ function repairArray(
   problems: string[],
 ): unknown {
   let list = value;
+  if (typeof list === "string" && SINGLE_QUOTED.test(list)) list = list.replaceAll("'", '"');
   if (typeof list === "string" && /^\s*[[{]/.test(list)) list = parseJson(list);
   if (typeof list === "string" && list.includes(",")) {
     if (LOGINS.test(key)) list = list.split(",");
@@ -82,13 +121,14 @@ function repairArray(
   const items = schema.items ?? {};
   return (Array.isArray(list) ? list : [list])
     .map((item, index) => repairValue(item, items, [...path, index], key, problems))
-    .filter((item) => !isPadding(item, items));
+    .filter((item) => !isPadding(item, items) && !isBlank(item));
 }
 
 function repairObject(value: unknown, schema: JsonSchema, path: Path, problems: string[]): unknown {
   const given = typeof value === "string" ? parseJson(value) : value;
   const { properties, required = [] } = schema;
-  if (!isRecord(given) || !properties) return given;
+  if (!isRecord(given)) return given;
+  if (!properties) return Object.fromEntries(Object.entries(given).filter(([, member]) => member !== null));
 
   const keys = new Map(Object.keys(properties).map((key) => [fold(key), key]));
   // These two are not unknown at the top: they are resolved into `repo` afterwards.
@@ -101,6 +141,8 @@ function repairObject(value: unknown, schema: JsonSchema, path: Path, problems: 
       repaired.set(spelling, raw);
       continue;
     }
+    const mayBeAbsent = key === "repo" || (!required.includes(key) && !LITERAL.has(key));
+    if (mayBeAbsent && typeof raw === "string" && SPELLED_NULL.test(raw)) continue;
     const field = properties[key] ?? { type: "string" };
     const member = repairValue(raw, field, [...path, key], key, problems);
     hasEmptyContent ||= key === "content" && member === "";
@@ -113,7 +155,9 @@ function repairObject(value: unknown, schema: JsonSchema, path: Path, problems: 
     repaired.set(key, member);
   }
   const instructions = [...repaired].filter(([key, member]) => !required.includes(key) && member !== false);
-  if (hasEmptyContent && instructions.length === 0) repaired.set("content", "");
+  // Beside a blank edit, empty content is more likely padding too than a wish to empty the file.
+  const hasEdits = Array.isArray(given.edits) && given.edits.length > 0;
+  if (hasEmptyContent && !hasEdits && instructions.length === 0) repaired.set("content", "");
   return Object.fromEntries(repaired);
 }
 
@@ -127,11 +171,12 @@ function repairValue(
   if (value === null || value === undefined) return undefined;
   if (schema.type === "array") return repairArray(value, schema, path, key, problems);
   if (schema.type === "object") return repairObject(value, schema, path, problems);
-  if (schema.type === "string") return repairString(value, key, schema);
+  if (schema.type === "string") return repairString(value, path, key, schema);
   if (typeof value !== "string") return value;
   const text = value.trim();
   if (schema.type === "boolean") return /^(?:true|false)$/i.test(text) ? fold(text) === "true" : text;
-  return /^#?\d{1,15}$/.test(text) ? Number(text.replace("#", "")) : text;
+  const digits = NUMBER.exec(text)?.[1];
+  return digits === undefined ? text : Number(digits);
 }
 
 /** Mends what models really send, guided by the tool's schema. It never guesses: validation names what is left. */

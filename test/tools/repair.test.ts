@@ -2,7 +2,10 @@ import { describe, expect, it } from "vitest";
 import { outputOf, setUp } from "../support/set-up.js";
 
 function world(options = {}) {
-  const made = setUp({ repo: { files: { "src/a.ts": "one\n", "empty-me.txt": "text\n" } }, ...options });
+  const made = setUp({
+    repo: { files: { "src/a.ts": "one\n", "src/b.ts": "a\nb\nc\nd\n", "empty-me.txt": "text\n" } },
+    ...options,
+  });
   const issue = made.repo.addIssue({
     title: "Crash",
     body: "It crashes.",
@@ -10,7 +13,8 @@ function world(options = {}) {
     assignees: ["octo-agent"],
   });
   made.repo.addPull({ changes: { "src/a.ts": "1\n" } });
-  made.repo.addBranch("feat/ui");
+  made.repo.commit("feat/ui", { "src/a.ts": "one\n", "src/ui.ts": "ui\n" });
+  for (const tag of ["v1", "v2"]) made.repo.addRelease({ tag });
   return { ...made, issue };
 }
 
@@ -27,6 +31,11 @@ describe("loose input gives the same result as clean input", () => {
       { number: "github.com/acme/app/pull/2" },
       { number: "https://api.github.com/repos/acme/app/pulls/2" },
       { repo: `${URL}/pull/2` },
+      { number: `${URL}/pull/2.` },
+      { number: `${URL}/pull/2.diff?w=1` },
+      { number: `<${URL}/pull/2>` },
+      { number: `[the fix](${URL}/pull/2),` },
+      { repo: "acme/app", number: "PR #2", include: "null", cursor: "undefined" },
       { url: `${URL}/pull/2`, repo: "", number: 0 },
       { repo: "git@github.com:acme/app.git", pr: 2 },
       { owner: "acme", repo: "app", pull_number: 2 },
@@ -37,11 +46,35 @@ describe("loose input gives the same result as clean input", () => {
       { repo: "acme/app", state: "open", labels: ["bug"] },
       { repo: "acme/app", state: "OPEN", labels: "bug", since: null, limit: 0, author: "", assignee: false },
       { repo: "acme/app", State: " Open", labels: '["bug", ""]', per_page: "30", assignee: "@octo-agent" },
+      { repo: "acme/app", state: "null", labels: "['bug']", assignee: "@Me", author: "null" },
     ],
     "files.read": [
-      { repo: "acme/app", paths: ["src/a.ts"], ref: "feat/ui", startLine: 1 },
-      { repo: "acme/app", path: "./src/a.ts", ref: "feat/ui ", start_line: "1", pr: 0 },
-      { paths: `${URL}/blob/feat/ui/src/a.ts`, ref: "feat/ui", startLine: 1 },
+      { repo: "acme/app", paths: ["src/b.ts"], ref: "main", startLine: 2, endLine: 3 },
+      { paths: `${URL}/blob/main/src/b.ts#L2-L3` },
+      { url: `${URL}/blame/main/src/b.ts?plain=1#L2C1-L3C4` },
+      { repo: `${URL}/blob/main/src/b.ts#L1`, start_line: 2, end_line: 3 },
+      { path: "https://raw.githubusercontent.com/acme/app/refs/heads/main/src/b.ts#L2-L3" },
+      { repo: "acme/app", path: "src/b.ts#L2-3", ref: "null" },
+    ],
+    "files.tree": [
+      { repo: "acme/app", ref: "main", path: "src" },
+      { repo: `${URL}/tree/main/src/` },
+      { path: `${URL}/tree/main/src` },
+    ],
+    "commits.compare": [
+      { repo: "acme/app", base: "main", head: "feat/ui" },
+      { url: `${URL}/compare/main...feat/ui?expand=1` },
+    ],
+    "commits.list": [
+      { repo: "acme/app", ref: "feat/ui", since: "2025-01-01T00:00:00Z" },
+      { ref: `${URL}/commits/feat/ui`, since: "2025-01-01 00:00" },
+      { repo: "acme/app", sha: "feat/ui", since: "2025-01-01T01:00+0100", author: "null" },
+    ],
+    "releases.get": [{ repo: "acme/app", tag: "v1" }, { url: `${URL}/releases/tag/v1` }],
+    "files.blame": [
+      { repo: "acme/app", path: "src/a.ts", ref: "feat/ui", startLine: 1 },
+      { repo: "acme/app", path: "./src/a.ts", ref: "feat/ui ", start_line: "1", end_line: 0 },
+      { path: `${URL}/blob/feat/ui/src/a.ts`, ref: "feat/ui", startLine: 1 },
     ],
   };
 
@@ -78,6 +111,23 @@ describe("ambiguous input gets one error that names the cause", () => {
     ["pulls.get", { number: 2, owner: "acme" }, '"owner"'],
     ["pulls.get", JSON.parse('{"number": 2, "__proto__": {"repo": "acme/other"}}'), '"__proto__"'],
     ["files.read", { paths: `${URL}/blob/feat/ui/src/a.ts` }, "give its parts separately"],
+    ["files.tree", { repo: `${URL}/tree/feat/ui` }, "give its parts separately"],
+    ["files.read", { paths: `${URL}/pull/2` }, "give its parts separately"],
+    ["files.read", { url: `${URL}/blob/main/src/a.ts`, ref: "feat/ui" }, "given as both"],
+    ["issues.list", { url: `${URL}/issues?q=is%3Aclosed` }, "the filter"],
+    ["issues.list", { repo: `${URL}/labels/bug` }, "the filter"],
+    ["repos.list", { repo: URL }, '"repo"'],
+    ["pulls.list", { state: "merged" }, "is:merged"],
+    ["commits.create", { branch: "main", message: "Add", changes: [{ path: "new/", content: "x" }] }, "path"],
+    [
+      "commits.create",
+      {
+        branch: "main",
+        message: "Edit",
+        changes: [{ path: "src/a.ts", content: "", edits: [{ old: "", new: "" }] }],
+      },
+      "exactly one of",
+    ],
     ["issues.update", { number: 1, addLabels: "bug, p1" }, "one label or several"],
     ["issues.update", { number: 1, title: "New", labels: [] }, "addLabels"],
   ])("%s %j", async (name, input, cause) => {
@@ -102,7 +152,48 @@ describe("ambiguous input gets one error that names the cause", () => {
   });
 });
 
+describe("what only looks like a reference stays as it is", () => {
+  it.each(["src/notes#1", "github.com/acme/lib/a.go", "app/(auth)", "end."])("the path %s", async (path) => {
+    const { tool, repo } = world();
+    repo.commit("main", { [path]: "Found\n" });
+    expect(await outputOf(tool("files.read"), { path })).toContain("1 Found");
+  });
+
+  it("a URL in a title, and a base in the address of a comparison", async () => {
+    const { tool, repo } = world();
+    const title = `${URL}/issues/1`;
+    await outputOf(tool("pulls.update"), { repo: `${URL}/compare/feat/ui...main`, number: 2, title });
+    expect(repo.pulls[0]).toMatchObject({ title, base: "main" });
+  });
+});
+
 describe("padding", () => {
+  it("can be the word null, except where that is what is looked for or written", async () => {
+    const { tool, issue, repo } = world();
+    const padded = { title: "null", body: "null", milestone: "null", addLabels: "null" };
+    await outputOf(tool("issues.update"), { number: 1, state: "closed", ...padded });
+    expect(issue).toMatchObject({ state: "closed", title: "Crash", body: "It crashes.", labels: ["bug"] });
+
+    const changes = [{ path: "a.json", content: "null" }];
+    await outputOf(tool("commits.create"), { branch: "main", message: "Add", changes });
+    expect(repo.read("a.json")).toBe("null");
+    expect(await outputOf(tool("files.read"), { path: "src/a.ts", match: "null" })).toContain("0 matching");
+  });
+
+  it("can be a whole object, but an edit of white space is none", async () => {
+    const { tool, repo } = world();
+    const edits = [
+      { old: "\n", new: "" },
+      { old: "", new: "" },
+    ];
+    const changes = [
+      { path: "src/a.ts", edits },
+      { path: "", content: "", edits: [], delete: false },
+    ];
+    await outputOf(tool("commits.create"), { branch: "main", message: "Trim", changes });
+    expect(repo.read("src/a.ts")).toBe("one");
+  });
+
   it("never erases anything", async () => {
     const { tool, issue } = world();
     const padded = {

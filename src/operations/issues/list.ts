@@ -3,7 +3,7 @@ import { quoted } from "../../core/errors.js";
 import { route } from "../../core/route.js";
 import { needs } from "../../permissions/needs.js";
 import { inline } from "../../render/markdown.js";
-import { inState, labels, login, resolveMe } from "../items/fields.js";
+import { labels, login, resolveMe } from "../items/fields.js";
 import type { RawItem } from "../items/item.js";
 import { inRepo, optional, paged, timestamp } from "../shared/fields.js";
 import { defineList, restChunks } from "../shared/list.js";
@@ -15,7 +15,7 @@ export const list = defineList({
   details: "It never gives pull requests.",
   input: z.strictObject({
     ...inRepo,
-    ...inState,
+    state: optional(z.enum(["open", "closed", "all"]), "Default `open`."),
     labels: optional(labels, "Only issues that have all of these labels."),
     assignee: optional(
       z.union([login, z.literal("*")], { error: 'must be a login, "@me", "none" or "*"' }),

@@ -45,10 +45,6 @@ export const head = z.string().refine((name) => {
 
 export const onIssue = { ...inRepo, number: documented(itemNumber, "The issue's number.") };
 
-export const inState = {
-  state: optional(z.enum(["open", "closed", "all"]), "Default `open`."),
-};
-
 export const inMilestone = {
   milestone: optional(
     z.union([nonBlank(text(256)), itemNumber], { error: "must be a milestone's title or number" }),

@@ -3,7 +3,7 @@ import { type Repo, sameName, shortBranch } from "../../core/names.js";
 import { route } from "../../core/route.js";
 import { needs } from "../../permissions/needs.js";
 import { inline, literal } from "../../render/markdown.js";
-import { head, inState, qualifiedHead } from "../items/fields.js";
+import { head, qualifiedHead } from "../items/fields.js";
 import { type RawPullItem, toSummary } from "../items/item.js";
 import { branch, inRepo, optional, paged } from "../shared/fields.js";
 import { defineList, restChunks } from "../shared/list.js";
@@ -28,7 +28,13 @@ export const list = defineList({
   description: "List pull requests, newest first.",
   input: z.strictObject({
     ...inRepo,
-    ...inState,
+    state: optional(
+      z.enum(["open", "closed", "all"], {
+        error:
+          "must be one of open, closed, all. Closed includes merged; for only those, search with is:merged",
+      }),
+      "Default `open`. `closed` includes the merged ones.",
+    ),
     base: optional(branch, "Only those into this branch."),
     head: optional(head, "Only those from this branch, as `owner:branch` for a fork."),
     ...paged,
