@@ -25,9 +25,18 @@ export interface Reading extends SearchQuery {
   text: string;
 }
 
+/** Lists take the state `all`, but search has none and finds both states when it is told nothing. */
+function everyState(query: string): Qualifier[] {
+  return [...query.matchAll(/"[^"]*"|(?<![^\s(])(?:state|is):all(?![^\s)])/gi)]
+    .filter(([text]) => !text.startsWith('"'))
+    .map(({ 0: text, index: start }) => ({ text, start, negated: false, isUnclear: false }));
+}
+
 export function readQuery(query: string): Reading {
   // GitHub's engines disagree on whether these are escapes, and all of them ignore punctuation.
-  const text = query.replace(/\\["\\]/g, " ");
+  const plain = query.replace(/\\["\\]/g, " ");
+  const needless = everyState(plain);
+  const text = needless.length > 0 ? withoutQualifiers(plain, needless) : plain;
   return { ...readSearchQuery(text), text };
 }
 

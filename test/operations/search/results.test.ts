@@ -27,6 +27,16 @@ describe("search results", () => {
     expect(await outputOf(tool("search.code"), { query: "absent" })).toContain("absence proves nothing");
   });
 
+  it("are of every state for the lists' state all, which search does not know", async () => {
+    const { github, repo, searches } = setUpSearch();
+    repo.addIssue({ title: "crash", state: "closed" });
+    for (const query of ["crash state:all", "is:ALL AND crash"]) {
+      expect(names(await github.search.issues({ query }))).toEqual(["acme/app#1", "acme/app#4"]);
+    }
+    await github.search.issues({ query: '"see state:all here"' });
+    expect(searches().at(-1).q).toContain('"see state:all here"');
+  });
+
   it("keep the query's punctuation", async () => {
     const { github, searches } = setUpSearch();
     await github.search.repos({ query: "language:c++ a&b=#1 100%" });
