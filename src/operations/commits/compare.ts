@@ -7,7 +7,14 @@ import { notice } from "../../render/sections.js";
 import { explainRevision } from "../files/revision.js";
 import { defineRead } from "../operation.js";
 import { continued, documented, inRepo, optional } from "../shared/fields.js";
-import { fileDiffSection, onPaths, type RawFile, selectDiffs, withLockFiles } from "../shared/file-diffs.js";
+import {
+  explainHugeDiff,
+  fileDiffSection,
+  onPaths,
+  type RawFile,
+  selectDiffs,
+  withLockFiles,
+} from "../shared/file-diffs.js";
 import { facts, plural, shortSha } from "../shared/format.js";
 import { table } from "../shared/list.js";
 import { commitTable, type RawCommit, toCommit } from "./commit.js";
@@ -77,7 +84,8 @@ export const compare = defineRead({
       .get<RawComparison>(route`/repos/${repo}/compare/${base}...${head}`)
       .catch((error: unknown) => {
         const explained = explainRevision(error, repo, { ref: `${base} or ${head}` });
-        if (explained !== error || !hasCode(error, "not_found")) throw explained;
+        if (explained !== error || !hasCode(error, "not_found"))
+          throw explainHugeDiff(explained, "Compare ends that are closer, or list the commits.");
         throw reword(error, `${quoted(base)} and ${quoted(head)} could not be compared. ${error.message}`);
       });
     const incomplete = capsOf(raw, only);

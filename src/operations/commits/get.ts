@@ -6,7 +6,13 @@ import { notice } from "../../render/sections.js";
 import { explainRevision } from "../files/revision.js";
 import { defineRead } from "../operation.js";
 import { continued, documented, inRepo, ref } from "../shared/fields.js";
-import { fileDiffSection, onPaths, type RawFile, selectDiffs } from "../shared/file-diffs.js";
+import {
+  explainHugeDiff,
+  fileDiffSection,
+  onPaths,
+  type RawFile,
+  selectDiffs,
+} from "../shared/file-diffs.js";
 import { day, facts, listed, shortSha } from "../shared/format.js";
 import type { FileDiff } from "../types.js";
 import { authorCell, type RawCommit, toCommit } from "./commit.js";
@@ -56,7 +62,11 @@ export const get = defineRead({
       chunks,
       reserve: 600,
       view: (file) => [fileDiffSection(file)],
-    }).catch((error: unknown) => Promise.reject(explainRevision(error, repo, { ref })));
+    }).catch((error: unknown) =>
+      Promise.reject(
+        explainHugeDiff(explainRevision(error, repo, { ref }), "Read the files at this commit instead."),
+      ),
+    );
     return {
       ...toCommit(raw),
       parents: raw.parents?.map(({ sha }) => sha) ?? [],

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { GitHubError, hasCode } from "../../core/errors.js";
 import { numberPatch } from "../../diff/numbered.js";
 import { literal } from "../../render/markdown.js";
 import type { Section } from "../../render/sections.js";
@@ -68,6 +69,15 @@ export function selectDiffs(
       const isWanted = lockFiles || paths?.includes(file.path);
       return patch && isLockFile && !isWanted ? { ...stats, omitted: "lock-file" } : file;
     });
+}
+
+/** GitHub gives up on a huge diff with a 422, as if the input were wrong. */
+export function explainHugeDiff(error: unknown, advice: string): unknown {
+  if (!hasCode(error, "unprocessable") || !/diff is (?:taking )?too (?:long|large)/i.test(error.message))
+    return error;
+  return new GitHubError("too_large", `The diff is too large for GitHub to make. ${advice}`, {
+    status: error.status,
+  });
 }
 
 export function changeStats({ status, additions, deletions }: ChangedFile): string {

@@ -2,7 +2,7 @@ import type { Reader, RestPage } from "../../core/api.js";
 import { GitHubError } from "../../core/errors.js";
 import type { Repo } from "../../core/names.js";
 import { route } from "../../core/route.js";
-import type { RawFile } from "./file-diffs.js";
+import { explainHugeDiff, type RawFile } from "./file-diffs.js";
 import { type RawPull, readPull } from "./pull.js";
 
 export interface PullFilesPage {
@@ -34,9 +34,15 @@ export async function* pullFilePages(
   const pagesFrom = (start?: string): AsyncIterable<RestPage<RawFile[]>> =>
     context.api.pages<RawFile[]>(route`/repos/${context.repo}/pulls/${number}/files`, { from: start });
   const pages = pagesFrom(from)[Symbol.asyncIterator]();
-  let [pull, page] = await Promise.all([readPull(context, number), pages.next()]);
+  const nextPage = (): ReturnType<typeof pages.next> =>
+    pages
+      .next()
+      .catch((error: unknown) =>
+        Promise.reject(explainHugeDiff(error, "Read the files at the head instead.")),
+      );
+  let [pull, page] = await Promise.all([readPull(context, number), nextPage()]);
 
-  for (let start = from; !page.done; start = page.value.next, page = await pages.next()) {
+  for (let start = from; !page.done; start = page.value.next, page = await nextPage()) {
     let { body: files, next } = page.value;
     if (seemsOfAnotherHead(files, pull.head.sha)) {
       // Read between two looks at the head, the page is surely that head's, whatever its URLs say.

@@ -21,6 +21,19 @@ function withPull(options = {}) {
   return { ...world, pull, number: pull.number };
 }
 
+describe("a diff that GitHub gives up on", () => {
+  it.each([
+    ["pulls.diff", { number: 1 }, /files$/],
+    ["commits.get", { ref: "main" }, /commits/],
+    ["commits.compare", { base: "main", head: "main" }, /compare/],
+  ])("is too large for %s, and is not asked for again", async (name, input, request) => {
+    const { tool, sandbox } = withPull();
+    const body = { message: "Server Error: Sorry, this diff is taking too long to generate." };
+    const rule = sandbox.inject(request, { status: 422, body }, { times: 2 });
+    expect([(await tool(name).call(input)).error.code, rule.hits]).toEqual(["too_large", 1]);
+  });
+});
+
 describe("pulls.diff", () => {
   it("numbers each line, and says why a file has no patch", async () => {
     const { tool, number } = withPull();
