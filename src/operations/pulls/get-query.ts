@@ -1,3 +1,4 @@
+import { GitHubError, hasCode } from "../../core/errors.js";
 import type { ChecksVerdict } from "../ci/check-types.js";
 import { stateOf, verdictOf } from "../ci/verdict.js";
 import type { Context } from "../operation.js";
@@ -7,11 +8,11 @@ import { filesCapNotice } from "../shared/pull-files.js";
 import { SECTIONS, type SectionName } from "./get-sections.js";
 import type { PullRequest } from "./get-types.js";
 
-// Teams are left out of the requested reviewers: naming one fails the whole query for a token without read:org.
+// Teams among the requested reviewers are only counted: naming one fails the whole query for a token without read:org.
 const FIELDS = `number title body state isDraft ${AUTHOR} url baseRefName headRefName headRefOid
 headRepository{nameWithOwner} mergeable mergeStateStatus reviewDecision additions deletions changedFiles createdAt
 updatedAt milestone{title} labels(first:100){nodes{name}} assignees(first:100){nodes{login}}
-reviewRequests(first:100){nodes{requestedReviewer{...on User{login}}}}`;
+reviewRequests(first:100){nodes{requestedReviewer{__typename ...on Actor{login}}}}`;
 
 interface Rollup {
   state: string;
@@ -60,6 +61,8 @@ function toPull(
   gaps: (string | false | undefined)[],
 ): PullRequest {
   const { number, title, body, url, additions, deletions, changedFiles, createdAt, updatedAt } = node;
+  const requested = nodesOf(node.reviewRequests).map(({ requestedReviewer }) => requestedReviewer);
+  const reviewers = requested.flatMap((actor) => (actor?.login && loginOf(actor as RawActor)) || []);
   const incomplete = gaps.filter(Boolean).join(" ");
   return {
     ...{ number, title, body, url, additions, deletions, changedFiles, createdAt, updatedAt },
@@ -76,9 +79,8 @@ function toPull(
     ...(checksVerdict && { checksVerdict }),
     labels: nodesOf(node.labels).map(({ name }) => name),
     assignees: nodesOf(node.assignees).map(({ login }) => login),
-    reviewers: nodesOf(node.reviewRequests).flatMap(
-      ({ requestedReviewer }) => requestedReviewer?.login ?? [],
-    ),
+    reviewers,
+    reviewerTeams: requested.length - reviewers.length,
     milestone: node.milestone?.title ?? null,
     ...(incomplete && { incomplete }),
   };
@@ -97,15 +99,26 @@ export async function askForPull(
   // The verdict stands on every page, so the checks are asked for even once they have been listed.
   const asked = included.filter((name) => name === "checks" || wanted.includes(name));
   const refused = new Set<string>();
-  const node = await queryPull<PullNode>(context, number, {
-    fields: [FIELDS, ...asked.map((name) => select(name, after !== undefined && name === wanted[0]))].join(
-      " ",
-    ),
-    variables: after === undefined ? {} : { after: ["String", after] },
-    // A fine-grained token cannot read check runs, and that must not cost it the rest.
-    tolerate: ({ type, path = [] }) =>
-      type === "FORBIDDEN" && path.length > 2 && Boolean(refused.add(String(path[2]))),
-  });
+  const ask = (names: SectionName[]): Promise<PullNode> => {
+    const continued = names.find((name) => after !== undefined && name === wanted[0]);
+    return queryPull<PullNode>(context, number, {
+      fields: [FIELDS, ...names.map((name) => select(name, name === continued))].join(" "),
+      variables: continued ? { after: ["String", after] } : {},
+      // A fine-grained token cannot read check runs, and that must not cost it the rest.
+      tolerate: ({ type, path = [] }) =>
+        type === "FORBIDDEN" && path.length > 2 && Boolean(refused.add(String(path[2]))),
+    }).catch((error: unknown) => {
+      // A refused field that cannot be null takes the whole pull request with it.
+      if (!hasCode(error, "not_found") || refused.size === 0) throw error;
+      const rest = names.filter((name) => !refused.has(name));
+      if (rest.length < names.length) return ask(rest);
+      throw new GitHubError(
+        "forbidden",
+        `The token cannot read the pull request's ${[...refused].join(", ")}.`,
+      );
+    });
+  };
+  const node = await ask(asked);
 
   const rollup = nodesOf(node.checks)[0]?.commit.statusCheckRollup;
   const states = rollup ? [stateOf(rollup.state.toLowerCase())] : [];

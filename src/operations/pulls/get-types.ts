@@ -49,8 +49,10 @@ export interface PullRequest extends PullSections {
   checksVerdict?: ChecksVerdict;
   labels: string[];
   assignees: string[];
-  /** The people whose review is still awaited. */
+  /** The people and apps whose review is still awaited. */
   reviewers: string[];
+  /** How many teams are awaited too. Their names need a token for the organization. */
+  reviewerTeams: number;
   milestone: string | null;
   additions: number;
   deletions: number;

@@ -77,7 +77,10 @@ function overview(pull: PullRequest, repo = ""): View {
     pull.checksVerdict && `checks: ${pull.checksVerdict}`,
     listed("labels", pull.labels),
     listed("assignees", pull.assignees),
-    listed("awaiting", pull.reviewers),
+    listed("awaiting", [
+      ...pull.reviewers,
+      ...(pull.reviewerTeams ? [plural(pull.reviewerTeams, "team")] : []),
+    ]),
     pull.milestone && `milestone: ${inline(pull.milestone)}`,
   );
   return [`# #${pull.number} ${inline(pull.title)}`, body, { body: pull.body, kind: "prose" }];

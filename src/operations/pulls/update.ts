@@ -29,11 +29,11 @@ function changingStage({ api }: SendContext, id: string, stage: keyof typeof STA
   return {
     effects: setting("draft", stage === "draft", what),
     async send() {
-      const answer = await api.mutate<Record<typeof mutation, { pullRequest: { isDraft: boolean } }>>(
+      const answer = await api.mutate<Record<typeof mutation, { pullRequest: { isDraft?: boolean } }>>(
         `mutation($id:ID!){${mutation}(input:{pullRequestId:$id}){pullRequest{isDraft}}}`,
         { id },
       );
-      return { draft: answer[mutation].pullRequest.isDraft };
+      return { draft: answer[mutation].pullRequest.isDraft ?? stage === "draft" };
     },
   };
 }
@@ -64,7 +64,8 @@ export const update = defineWrite({
     stage: optional(z.enum(["draft", "ready"]), "Converts it to a draft, or marks it ready for review."),
   }),
   access: ["gh.update pr"],
-  tokenScopes: "Pull requests: write",
+  tokenScopes:
+    "Pull requests: write; for base, also Contents: read; for stage as an App, also Contents: write",
   destructive: true,
   check: (input) => [
     ...checkChanges(input),

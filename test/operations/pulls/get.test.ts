@@ -83,6 +83,36 @@ describe("pulls.get", () => {
     expect(found.threads).toHaveLength(1);
   });
 
+  it("gives the rest when a refused section nulls the whole pull request", async () => {
+    const { github, sandbox, pull } = ordinary();
+    const refuse = (field) =>
+      sandbox.inject(/graphql/, {
+        status: 200,
+        body: {
+          data: { repository: { nameWithOwner: "acme/app", pullRequest: null } },
+          errors: [
+            { type: "FORBIDDEN", path: ["repository", "pullRequest", field], message: "Not accessible" },
+          ],
+        },
+      });
+    refuse("checks");
+    expect(await github.pulls.get({ number: pull.number })).toMatchObject({
+      checksVerdict: "unknown",
+      incomplete: expect.stringContaining("checks"),
+      files: [{ path: "a.txt" }],
+    });
+    refuse("mergeStateStatus");
+    expect((await failure(github.pulls.get({ number: pull.number }))).code).toBe("forbidden");
+  });
+
+  it("says that an app or a team is awaited", async () => {
+    const { tool, repo } = setUp();
+    const { number } = repo.addPull({ reviewers: ["dana", "helper[bot]", "acme/core"] });
+    expect(await outputOf(tool("pulls.get"), { number })).toMatch(
+      /awaiting: dana, helper\\?\[bot\\?\], 1 team/,
+    );
+  });
+
   it("does not read an issue", async () => {
     const { github, repo } = setUp();
     const issue = repo.addIssue({ title: "Private matter" });
