@@ -1,0 +1,44 @@
+/** Recordings of endpoints that no operation calls, by the reason. */
+export const OTHER_ENDPOINTS: Record<string, string[]> = {
+  "a branch is read as a ref": ["branches--404-branch-not-found", "branches--get"],
+  "checks and statuses are never written": ["check-runs--in-progress-update", "statuses--create"],
+  "checks and statuses are read together, for a commit": ["check-runs--queued-get", "statuses--plain"],
+  "a commit carries its own files and deletions": ["contents--delete", "git-blobs--create"],
+  "a ref moves by compare-and-swap, in GraphQL": ["git-refs--force-update"],
+  "branches and tags have lists of their own": ["git-refs--next-page-annotated-tag"],
+  "only pull requests are merged": ["merges--409-merge-conflict", "merges--create-bot"],
+  "labels and events are not read one by one": ["labels--404-not-found", "issue-timeline--ghost"],
+  "a pull request's parts come in one GraphQL query": [
+    "pulls-commits--null-user-bot",
+    "pulls-commits--plain",
+    "pulls-merge--404-not-found",
+    "pulls-reviewers--plain",
+    "review-comments--multi-line-reply",
+    "review-comments--outdated-next-page",
+  ],
+  "inline comments are sent with their review": [
+    "review-comments--file-level-create",
+    "review-comments--multi-line-create",
+  ],
+  "a review is submitted at once and never changed": [
+    "review-comments--delete",
+    "review-comments--multi-line-update",
+    "reviews--dismissals-dismissed",
+    "reviews--events-commented",
+    "reviews--put-dismissed",
+  ],
+  "notes are generated as a release is created": ["releases--generate-notes"],
+  "a workflow is named by its file": ["workflows--get", "workflows--next-page-list"],
+};
+
+/** Recordings of our endpoints in a form that no operation asks for, by the reason. */
+export const OTHER_FORMS: Record<string, string[]> = {
+  "diffs are built from the lists of files": [
+    "commit--diff",
+    "compare--diff",
+    "compare--patch",
+    "pull--diff",
+  ],
+  "blobs are fetched raw": ["git-blobs--plain"],
+  "discussions are not queried": ["graphql--null-user-page-info"],
+};
