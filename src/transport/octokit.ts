@@ -13,6 +13,7 @@ const USER_AGENT = "hubkeep";
 const handled = (): object => ({ status: 204, headers: [] });
 
 let unpaced: Octokit | undefined;
+let Throttled: typeof Octokit | undefined;
 
 export async function loadOctokit(): Promise<Octokit> {
   unpaced ??= new (await import("@octokit/core")).Octokit({ userAgent: USER_AGENT });
@@ -38,10 +39,13 @@ function limiter(before?: () => Promise<void>): object {
  * aborted, allow no burst, and hang concurrent requests on workerd.
  */
 export async function loadPacedOctokit(pace: () => Promise<void>): Promise<Octokit> {
-  const [core, { throttling }] = await Promise.all([
-    import("@octokit/core"),
-    import("@octokit/plugin-throttling"),
-  ]);
+  if (!Throttled) {
+    const [core, { throttling }] = await Promise.all([
+      import("@octokit/core"),
+      import("@octokit/plugin-throttling"),
+    ]);
+    Throttled = core.Octokit.plugin(throttling);
+  }
   const open = limiter();
   const throttle = {
     write: limiter(pace),
@@ -51,7 +55,7 @@ export async function loadPacedOctokit(pace: () => Promise<void>): Promise<Octok
     onRateLimit: () => false,
     onSecondaryRateLimit: () => false,
   };
-  return new (core.Octokit.plugin(throttling))({ userAgent: USER_AGENT, throttle: throttle as never });
+  return new Throttled({ userAgent: USER_AGENT, throttle: throttle as never });
 }
 
 /**

@@ -1,3 +1,4 @@
+import type { Octokit } from "@octokit/core";
 import type { PageOptions, RestPage } from "../core/api.js";
 import { GitHubError, invalidInput } from "../core/errors.js";
 import { restPathOf } from "./address.js";
@@ -54,16 +55,16 @@ function nextToken(
   return token;
 }
 
+let loaded: [Octokit, typeof import("@octokit/plugin-paginate-rest")] | undefined;
+
 export async function* pages<Body>(
   shared: Shared,
   path: string,
   options: PageOptions,
   get: (query: PageOptions["query"]) => Promise<Answer>,
 ): AsyncGenerator<RestPage<Body>> {
-  const [octokit, { composePaginateRest }] = await Promise.all([
-    loadOctokit(),
-    import("@octokit/plugin-paginate-rest"),
-  ]);
+  loaded ??= await Promise.all([loadOctokit(), import("@octokit/plugin-paginate-rest")]);
+  const [octokit, { composePaginateRest }] = loaded;
   const first = options.from ?? "";
   const seen = new Set([positionOf(first).after ?? ""]);
 
