@@ -10,6 +10,7 @@ import { documented, inRepo, optional, ref, title } from "../shared/fields.js";
 import { sendOrFind } from "../shared/lost-answer.js";
 import { viewerLogin } from "../shared/viewer.js";
 import {
+  findClashes,
   findReleases,
   type RawRelease,
   releaseNotes,
@@ -80,7 +81,7 @@ export const create = defineWrite({
   async plan({ title, body, target, draft = false, prerelease = false, generateNotes, ...input }, context) {
     const tag = shortTag(input.tag);
     const [found, place] = await Promise.all([
-      findReleases(context, tag, context.limits.maxPages),
+      findClashes(context, tag, context.limits.maxPages),
       locateTag(context, tag, target),
     ]);
     if (found.releases.length > 0) {

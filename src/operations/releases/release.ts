@@ -57,18 +57,19 @@ export interface Found {
   isPartial?: true;
 }
 
-/** GitHub finds only published releases by tag. Drafts are in the list, for a token that can push. */
-export async function findReleases(
-  { api, repo }: { api: Reader; repo: Repo },
-  tag: string,
-  maxPages: number,
-): Promise<Found> {
+type Source = { api: Reader; repo: Repo };
+
+async function findPublished({ api, repo }: Source, tag: string): Promise<Found | undefined> {
   try {
     const published = await api.get<RawRelease>(route`/repos/${repo}/releases/tags/${tag}`);
-    if (published.tag_name === tag) return { releases: [published] };
+    return published.tag_name === tag ? { releases: [published] } : undefined;
   } catch (error) {
     if (!hasCode(error, "not_found")) throw error;
+    return undefined;
   }
+}
+
+async function findListed({ api, repo }: Source, tag: string, maxPages: number): Promise<Found> {
   const releases: RawRelease[] = [];
   let pages = 0;
   for await (const { body, next } of api.pages<RawRelease[]>(route`/repos/${repo}/releases`)) {
@@ -78,6 +79,20 @@ export async function findReleases(
     if (next !== undefined && ++pages >= Math.min(maxPages, 10)) return { releases, isPartial: true };
   }
   return { releases };
+}
+
+/** GitHub finds only published releases by tag. Drafts are in the list, for a token that can push. */
+export async function findReleases(source: Source, tag: string, maxPages: number): Promise<Found> {
+  return (await findPublished(source, tag)) ?? findListed(source, tag, maxPages);
+}
+
+/** The same for a tag that should have no release, where both looks are needed and so go at once. */
+export async function findClashes(source: Source, tag: string, maxPages: number): Promise<Found> {
+  const [published, listed] = await Promise.all([
+    findPublished(source, tag),
+    findListed(source, tag, maxPages),
+  ]);
+  return published ?? listed;
 }
 
 export function noSuchRelease(repo: Repo, tag: string, { isPartial }: Found): GitHubError {
