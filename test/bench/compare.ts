@@ -1,5 +1,5 @@
 import type { Job } from "./jobs/job.js";
-import { alternate, median } from "./measure.js";
+import { alternate, LATENCY_MS, median } from "./measure.js";
 import { type Section, type Target, table, times, whole } from "./report.js";
 import { type Outcome, runJob, type Side } from "./run-job.js";
 
@@ -48,11 +48,22 @@ function lead(results: JobResult[], measure: keyof typeof MEASURES, side: "hubke
 
 function timeTargets(results: JobResult[], side: "hubkeep" | "unasked", suffix: string): Target[] {
   const faster = lead(results, "time", side);
+  const costless = (result: JobResult) => ({ ...result[side], ms: result[side].roundTrips * LATENCY_MS });
+  const ceiling = lead(
+    results.map((result) => ({ ...result, [side]: costless(result) })),
+    "time",
+    side,
+  );
   const slower = results.filter((result) =>
     [result.peer, result.gh].some((one) => one && one.ms < result[side].ms),
   );
   return [
-    { measure: `Time${suffix}`, target: "2.5× faster", measured: times(faster), met: faster >= 2.5 },
+    {
+      measure: `Time${suffix}`,
+      target: "2.5× faster",
+      measured: `${times(faster)}, where the round trips allow ${times(ceiling)}`,
+      met: faster >= 2.5,
+    },
     {
       measure: `Jobs slower than a peer${suffix}`,
       target: "none",

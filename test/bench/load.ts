@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { createSandbox, type LoggedRequest } from "../sandbox/index.js";
 import { REPO } from "./jobs/job.js";
-import { LATENCY_MS, timed } from "./measure.js";
+import { LATENCY_MS, range, timed } from "./measure.js";
 import { cannedRepository } from "./overhead.js";
 import { probe } from "./probe.js";
 import { megabytes, type Section, type Target, targetTable, whole } from "./report.js";
@@ -12,7 +12,6 @@ const MOST_AT_ONCE = 16;
 const PATIENCE_MS = 30_000;
 const ALWAYS = { times: Number.POSITIVE_INFINITY };
 
-const range = (count: number) => Array.from({ length: count }, (_, index) => index);
 const tokenOf = ({ headers }: LoggedRequest) => headers.authorization.replace("Bearer ", "");
 
 function check(measure: string, target: string, measured: string, met: boolean): Target {

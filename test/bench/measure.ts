@@ -3,6 +3,8 @@ import type { LoggedRequest, Sandbox } from "../sandbox/index.js";
 
 export const LATENCY_MS = 50;
 
+export const range = (count: number): number[] => Array.from({ length: count }, (_, index) => index);
+
 export function tokensOf(text: string): number {
   return countTokens(text, { disallowedSpecial: new Set() });
 }

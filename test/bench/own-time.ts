@@ -1,9 +1,13 @@
 import type { Sandbox } from "../sandbox/index.js";
-import { timed } from "./measure.js";
+
+function processorMs(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
 
 /**
- * Times work without the sandbox's share. The sandbox runs in this process, and serves a request in one go
- * between its two hooks, so with no latency all the rest is the client's.
+ * The processor time that work takes, without the sandbox's share. The sandbox runs in this process, and serves
+ * a request in one go between its two hooks.
  */
 export async function ownTime<Value>(
   sandbox: Sandbox,
@@ -12,13 +16,15 @@ export async function ownTime<Value>(
   let [serving, since, served] = [0, 0, 0];
   const always = { times: Number.POSITIVE_INFINITY };
   const enter = () => {
-    if (serving++ === 0) since = performance.now();
+    if (serving++ === 0) since = processorMs();
   };
   const leave = () => {
-    if (--serving === 0) served += performance.now() - since;
+    if (--serving === 0) served += processorMs() - since;
   };
   const rules = [sandbox.before(/^/, enter, always), sandbox.after(/^/, leave, always)];
-  const { value, ms } = await timed(work);
+  const start = processorMs();
+  const value = await work();
+  const ms = processorMs() - start - served;
   for (const rule of rules) rule.remove();
-  return { value, ms: ms - served };
+  return { value, ms };
 }

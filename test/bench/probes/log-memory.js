@@ -27,6 +27,9 @@ const github = createGitHub({ baseUrl, token, fetch: watchedFetch, defaultRepo: 
 const [tool] = createTools(github, { include: ["ci.failures"] });
 await tool.call({ ref: "small" });
 const before = held();
+const resident = process.memoryUsage.rss();
+await tool.call({ ref: "main" });
+const residentGrowth = process.resourceUsage().maxRSS * 1024 - resident;
 isWatching = true;
 const { output } = await tool.call({ ref: "main" });
-console.log(JSON.stringify({ output, extra: Math.max(peak, held()) - before }));
+console.log(JSON.stringify({ output, residentGrowth, extra: Math.max(peak, held()) - before }));
