@@ -441,7 +441,7 @@ export interface PullsGetInput {
 export interface PullsListInput {
   /** The repository, as `owner/name`. Default: the client's `defaultRepo`. */
   repo?: string;
-  /** Default `open`. */
+  /** Default `open`. `closed` includes the merged ones. */
   state?: "open" | "closed" | "all";
   /** Only those into this branch. */
   base?: string;

@@ -96,6 +96,9 @@ export function parseReference(given: string, host: Host): Reference | string | 
     .startsWith(`${web.host}/`);
   const address = isBare ? `https://${text}` : text.replace(/^(?:ssh:\/\/)?git@([^:/]+)[:/]/, "https://$1/");
   if (!/^https?:\/\//i.test(address)) return undefined;
+  // A parser would resolve these, and end in another repository than the address seems to name.
+  if (/^[^?#]*?[/\\](?:\.|%2e){1,2}(?:[/\\?#]|$)/i.test(address))
+    return `${quoted(text)} has a "." or ".." segment`;
   try {
     const url = new URL(address);
     const api = `${host.restUrl}/repos/`;

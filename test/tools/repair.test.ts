@@ -116,6 +116,7 @@ describe("ambiguous input gets one error that names the cause", () => {
     ["files.read", { url: `${URL}/blob/main/src/a.ts`, ref: "feat/ui" }, "given as both"],
     ["issues.list", { url: `${URL}/issues?q=is%3Aclosed` }, "the filter"],
     ["issues.list", { repo: `${URL}/labels/bug` }, "the filter"],
+    ["files.read", { paths: `${URL}/blob/main/%2e%2e/../../vault/blob/main/a` }, '".." segment'],
     ["repos.list", { repo: URL }, '"repo"'],
     ["pulls.list", { state: "merged" }, "is:merged"],
     ["commits.create", { branch: "main", message: "Add", changes: [{ path: "new/", content: "x" }] }, "path"],
