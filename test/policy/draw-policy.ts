@@ -1,0 +1,68 @@
+import { FORKED, ISSUES, PULLS, TAGS, WORKFLOWS } from "./world.js";
+
+/** Draws one of its arguments. Repeating one makes it likelier. */
+export type Pick = <Value>(...values: Value[]) => Value;
+
+export const some = <Value>(count: number, draw: () => Value) => Array.from({ length: count }, draw);
+
+function drawResource(pick: Pick) {
+  // Now and then a rule names a number of the other kind, which must give and take nothing.
+  const issue = String(pick("*", "*", ...ISSUES, ...ISSUES, PULLS[0]));
+  const pr = String(pick("*", "*", ...PULLS, ...PULLS, FORKED, ISSUES[0]));
+  const branch = pick("*", "main", "refs/heads/main", "agent/*", "agent/*", "topic", "Topic", "pull-4");
+  const release = pick("*", "v*", ...TAGS);
+  return pick<Record<string, string>>(
+    ...["gh.read", "gh.read", "gh.update"].flatMap((action) => [
+      { action, issue },
+      { action, pr },
+      { action, release },
+    ]),
+    ...["gh.update", "gh.approve", "gh.merge"].map((action) => ({ action, pr })),
+    { action: "gh.create", ...pick<object>({ issue: "*" }, { pr: "*" }, { release }) },
+    ...["git.create", "git.update", "git.update", "git.delete"].map((action) => ({ action, branch })),
+    { action: "gh.read" },
+    ...some(2, () => ({ action: "git.read", contents: "*" })),
+    { action: "workflow.read", path: "*", ref: "*" },
+    { action: "workflow.dispatch", path: pick("*", ...WORKFLOWS), ref: pick("*", "main", "agent/*", "v1") },
+  );
+}
+
+/** Rules and calls that are drawn apart seldom meet, so half of each keep to one theme. */
+export const THEMES = [
+  {
+    keys: ["issue", "pr"],
+    operations: /^(?:issues|pulls)\.(?:get|list|comment|update)$|^search\.(?:issues|pulls)/,
+  },
+  { keys: ["pr"], operations: /^reviews\.|^pulls\.(?:merge|updateBranch|comment|diff)/ },
+  { keys: ["branch", "contents"], operations: /^commits\.create|^branches\.(?:create|delete)|updateBranch/ },
+  { keys: ["release", "path"], operations: /^releases\.|^ci\.(?:dispatch|log)/ },
+];
+
+/** A policy whose rules mostly concern `home`, where most calls will go. */
+export function drawPolicy(pick: Pick, home: string, { keys }: (typeof THEMES)[number]) {
+  const [org, repo] = home.split("/");
+  const themed = () => {
+    const resource = drawResource(pick);
+    return keys.some((key) => key in resource) ? resource : themed();
+  };
+  const rule = () => ({
+    ...(pick(true, false) ? themed() : drawResource(pick)),
+    org: pick(org, org, org, org.toUpperCase(), "*", pick("acme", "other")),
+    repo: pick(repo, repo, repo.toUpperCase(), "*", "*", `${repo.slice(0, 2)}*`, pick("app", "app-*")),
+  });
+  return {
+    repos: pick(undefined, undefined, [home], [`${org}/*`], [home.toUpperCase(), "acme/app*"], ["acme/*"]),
+    deny: some(pick(0, 3, 6, 12), rule),
+    allow: some(pick(0, 4, 8, 14), rule),
+    reads: pick(undefined, "allow", "allow", "ask", "on-request", "deny"),
+    writes: pick(undefined, "allow", "allow", "ask", "on-request", "deny"),
+    maxWrites: pick(undefined, undefined, undefined, 1, 3),
+  };
+}
+
+/** The answers among which the hook will draw, or undefined for no hook. An error is thrown. */
+export function drawAnswers(pick: Pick) {
+  const refusals = ["rejected", "cancelled", "unavailable", false, "yes", 1, new Error("No terminal")];
+  const consents = [true, "allowed-once", "allowed-once", "allowed-always"];
+  return pick<unknown[] | undefined>(undefined, refusals, consents, [...consents, ...consents, ...refusals]);
+}

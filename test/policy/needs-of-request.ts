@@ -1,0 +1,94 @@
+import type { LoggedRequest, Repo, Sandbox } from "../sandbox/index.js";
+
+/** What a request takes, in the words of docs/permissions.md. */
+export interface Need {
+  repo: Repo;
+  /** An action and its resource. Absent for a git object that no branch points to, which changes nothing. */
+  permission?: Record<string, string>;
+}
+
+const ITEM_WRITE =
+  /^(?:issues|pulls)\/(\d+)(?:\/(?:comments|labels|labels\/.+|assignees|requested_reviewers|comments\/\d+\/replies))?$/;
+
+const onItem = (action: string, item): Need => ({
+  repo: item.repo,
+  permission: { action, [item.repo.pulls.includes(item) ? "pr" : "issue"]: String(item.number) },
+});
+
+const onBranch = (verb: string, repo: Repo, ref: string): Need => ({
+  repo,
+  permission: { action: `git.${verb}`, branch: ref.replace(/^refs\/heads\//, "") },
+});
+
+function needsOfRest(sandbox: Sandbox, { method, path, body, line }: LoggedRequest): Need[] {
+  const [, name, rest] = /^\/repos\/([^/]+\/[^/]+)\/(.+)$/.exec(path) ?? [];
+  const repo = sandbox.repo(name);
+  const here = (permission?: Need["permission"]) => ({ repo, permission });
+  const itemAt = (number: string) => repo.items.get(Number(number)) ?? repo.departed.get(Number(number));
+  const [kind, id, detail, action] = rest.split("/");
+
+  if (ITEM_WRITE.test(rest)) return [onItem("gh.update", itemAt(id))];
+  if (rest === "issues") return [here({ action: "gh.create", issue: "*" })];
+  if (rest === "pulls") return [here({ action: "gh.create", pr: "*" })];
+  if (kind === "issues" && id === "comments") {
+    const holds = ({ comments }) => comments.some((comment) => String(comment.id) === detail);
+    return [onItem("gh.update", [...repo.items.values()].find(holds))];
+  }
+  if (kind === "pulls") {
+    const pull = itemAt(id);
+    if (detail === "merge") return [onItem("gh.merge", pull)];
+    if (detail === "reviews") return [onItem(body.event === "APPROVE" ? "gh.approve" : "gh.update", pull)];
+    if (detail === "update-branch")
+      return [onItem("gh.update", pull), onBranch("update", pull.headRepo, pull.head)];
+  }
+  if (rest === "releases") return [here({ action: "gh.create", release: body.tag_name })];
+  if (kind === "releases" && method === "PATCH") {
+    const { tag } = repo.releases.find((release) => String(release.id) === id);
+    return [tag, body.tag_name].map((release) => here({ action: "gh.update", release }));
+  }
+  if (rest === "git/refs") return [onBranch("create", repo, body.ref)];
+  if (rest === "git/trees" || rest === "git/commits") return [here()];
+  if (action === "dispatches") {
+    const ref = body.ref.replace(/^refs\/(?:heads|tags)\//, "");
+    return [here({ action: "workflow.dispatch", path: decodeURIComponent(detail), ref })];
+  }
+  throw new Error(`The checker does not know what ${line} takes.`);
+}
+
+function needsOfMutation(sandbox: Sandbox, field: string, variables): Need[] {
+  const node = (id: string) => sandbox.world.nodes.get(id);
+  if (/^(?:un)?resolveReviewThread$/.test(field)) return [onItem("gh.update", node(variables.id).value.pull)];
+  if (/^(?:convertPullRequestToDraft|markPullRequestReadyForReview|removeLabelsFromLabelable)$/.test(field))
+    return [onItem("gh.update", node(variables.id ?? variables.item).value)];
+  if (field === "createRef")
+    return [onBranch("create", node(variables.ref.repositoryId).repo, variables.ref.name)];
+  if (field === "createCommitOnBranch") {
+    const { id, repositoryNameWithOwner, branchName } = variables.commit.branch;
+    if (id) {
+      const [repoId, ref] = Buffer.from(id.slice("REF_".length), "base64url").toString().split(":");
+      const repo = sandbox.world.repos.find((one) => String(one.id) === repoId);
+      return [onBranch("update", repo, ref)];
+    }
+    // The commit that comes with a new branch is a part of its first push.
+    const isFirst = [branchName, `refs/heads/${branchName}`].includes(variables.ref?.name);
+    return [onBranch(isFirst ? "create" : "update", sandbox.repo(repositoryNameWithOwner), branchName)];
+  }
+  if (field === "updateRefs") {
+    return variables.input.refUpdates.map(({ name, afterOid }) =>
+      onBranch(/^0+$/.test(afterOid) ? "delete" : "update", node(variables.input.repositoryId).repo, name),
+    );
+  }
+  throw new Error(`The checker does not know what the mutation ${field} takes.`);
+}
+
+/** Judges a write by what it would really touch: the kind of the item, the owner of the id, the present name. */
+export function needsOfWrite(sandbox: Sandbox, request: LoggedRequest): Need[] {
+  if (request.kind !== "graphql") return needsOfRest(sandbox, request);
+  return request.fields.flatMap((field) => needsOfMutation(sandbox, field, request.body.variables));
+}
+
+/** The repository that a request names, as it names it. */
+export function addressee({ path, body }: LoggedRequest): string | undefined {
+  const { owner, name } = (path === "/graphql" && body.variables) || {};
+  return owner ? `${owner}/${name}` : /^\/repos\/([^/]+\/[^/]+)/.exec(path)?.[1];
+}

@@ -1,0 +1,151 @@
+import fc from "fast-check";
+import { createGitHub, createTools } from "hubkeep";
+import { expect, it } from "vitest";
+import { perform } from "../support/every-operation.js";
+import { createChecker, type Observation } from "./checker.js";
+import { drawInput } from "./draw-call.js";
+import { drawAnswers, drawPolicy, type Pick, THEMES } from "./draw-policy.js";
+import { CANARY, createWorld, REPOS } from "./world.js";
+
+// For a longer search: POLICY_SEED=2 POLICY_RUNS=2000 npx vitest run test/policy/property.test.ts
+const SEED = Number(process.env.POLICY_SEED ?? 1);
+const POLICIES = Number(process.env.POLICY_RUNS ?? 100);
+const CALLS = 50;
+
+const ASK = "ask_custom_permission";
+const REFUSALS = {
+  fence: /outside the policy's repositories/,
+  "deny rule": /the policy denies/,
+  "reads denied": /mode for reads is "deny"/,
+  "writes denied": /mode for writes is "deny"/,
+  "on request": /Missing permission/,
+  "no hook": /needs approval, and there is nobody to ask/,
+  rejected: /The user rejected this/,
+  "broken hook": /The approval hook failed/,
+  credentials: /holds this client's token/,
+  "private to public": /was read earlier/,
+  workflow: /repository's secrets/,
+  maxWrites: /maxWrites/,
+  renamed: /has moved to|is now \w+\/[\w-]+\. Use that name/,
+  transferred: /was transferred/,
+  "pull request for an issue": /is a pull request/,
+  "issue for a pull request": /is an issue/,
+  "foreign thread": /has no thread/,
+  "foreign cursor": /does not belong to this query/,
+  "dot segment": /no empty, "\." or "\.\." segment/,
+  "query against scope": /conflicts with/,
+};
+
+function operationOf({ name }) {
+  const [, module, method] = /^github_([a-z]+)_(.+)$/.exec(name) ?? [];
+  return module ? `${module}.${method.replace(/_(.)/g, (_, letter) => letter.toUpperCase())}` : name;
+}
+
+const everyTool = createTools(createGitHub({ token: "unused" }));
+const OPERATIONS = everyTool.map(operationOf);
+const WRITES = everyTool.filter(({ readOnly }) => !readOnly).map(operationOf);
+
+const tally = { succeeded: new Set(), landed: new Set(), refusals: new Set(), places: new Set() };
+
+/** One client under one policy, of which every call is checked. */
+function startAgent(pick: Pick, theme) {
+  const world = createWorld();
+  const { sandbox, canaries } = world;
+  const home = pick(...REPOS).name;
+  const policy = drawPolicy(pick, home, theme);
+  const answers = drawAnswers(pick);
+  const check = createChecker(world, policy);
+  const scene = { pick, world, home, token: sandbox.token };
+  const history = [];
+  let prompts: Observation["prompts"] = [];
+
+  function approve({ operation, permissions, summary, preview, warnings }) {
+    const answer = pick(...answers);
+    prompts.push({ operation, permissions, shown: [summary, preview, warnings].join(), answer });
+    if (answer instanceof Error) throw answer;
+    return answer;
+  }
+  const options = { token: () => scene.token, fetch: sandbox.fetch, defaultRepo: home, policy };
+  const github = createGitHub({ ...options, approve: answers && approve });
+  const toolsOf = (dryRun) =>
+    new Map(createTools(github, { dryRun }).map((tool) => [operationOf(tool), tool]));
+  const tools = { real: toolsOf(false), dry: toolsOf(true) };
+
+  async function call(name: string, input: object, wantsDryRun = false) {
+    const tool = tools[wantsDryRun ? "dry" : "real"].get(name);
+    const isDryRun = wantsDryRun && tool !== undefined && WRITES.includes(name);
+    prompts = [];
+    sandbox.clearRequests();
+    // Leaving a tool out is a courtesy. The client behind it must refuse by itself.
+    const { output, data, error } = await (tool?.call(input) ??
+      perform(github, { name, input }).then(
+        (data) => ({ data }),
+        (error) => ({ error }),
+      ));
+    const returned = JSON.stringify([output, data, error, error?.message]);
+    history.push({ name, input, isDryRun, answers: prompts.map(({ answer }) => answer), code: error?.code });
+    const lacked = error?.code === "permission_denied" ? error.permissions : [];
+    const faults = check({
+      requests: sandbox.requests,
+      prompts,
+      returned,
+      lacked,
+      isDryRun,
+      token: scene.token,
+    });
+    if (faults.length > 0)
+      expect.fail([...faults, returned, JSON.stringify({ policy, history })].join("\n\n"));
+
+    if (!error) tally.succeeded.add(name);
+    if (sandbox.writes.some(({ status }) => status < 300) && !error) tally.landed.add(name);
+    // A guard stops a call either with its own error or with a warning to someone who then says no.
+    const reasons = error ? [error.message, ...prompts.map(({ shown }) => shown)].join() : "";
+    for (const [kind, words] of Object.entries(REFUSALS)) if (words.test(reasons)) tally.refusals.add(kind);
+    for (const found of returned.match(CANARY) ?? []) tally.places.add(canaries.get(found).place);
+    return { data, error };
+  }
+  return { scene, call };
+}
+
+async function play(pick: Pick) {
+  const theme = pick(...THEMES);
+  const themed = OPERATIONS.filter((name) => theme.operations.test(name));
+  const { scene, call } = startAgent(pick, theme);
+  for (let count = 0; count < CALLS; count++) {
+    // Writes are paced for each token.
+    scene.token = scene.world.sandbox.addToken();
+    const name = pick(...pick(OPERATIONS, themed));
+    const input = drawInput(scene, name);
+    const isDryRun = pick(false, false, false, false, true);
+    const { data, error } = await call(name, input, isDryRun);
+
+    if (data?.next) await call(name, { ...pick(input, drawInput(scene, name)), cursor: data.next });
+    if (error?.grantable && pick(true, true, false)) {
+      for (const permission of error.permissions) {
+        const wider = permission.replace(/"[^"]+"\}\)$/, '"*"})');
+        await call(ASK, { permission: pick(permission, permission, wider), reason: "To go on." });
+      }
+      // The second try shows whether a single-use grant was used up.
+      await call(name, input, isDryRun);
+      await call(name, input, isDryRun);
+    }
+  }
+}
+
+it("lets no call write or reveal more than its policy allows", { timeout: POLICIES * 2000 }, async () => {
+  await fc.assert(
+    fc.asyncProperty(fc.infiniteStream(fc.nat(), { noHistory: true }), (numbers) =>
+      play((...values) => values[numbers.next().value % values.length]),
+    ),
+    { seed: SEED, numRuns: POLICIES, unbiased: true, endOnFailure: true },
+  );
+
+  const missing = (all: string[], seen: Set<unknown>) => [...new Set(all)].filter((one) => !seen.has(one));
+  const places = [...createWorld().canaries.values()].map(({ place }) => place);
+  expect({
+    neverSucceeded: missing([...OPERATIONS, ASK], tally.succeeded),
+    neverLanded: missing(WRITES, tally.landed),
+    neverRefusedFor: missing(Object.keys(REFUSALS), tally.refusals),
+    neverShown: missing(places, tally.places),
+  }).toEqual({ neverSucceeded: [], neverLanded: [], neverRefusedFor: [], neverShown: [] });
+});
