@@ -80,7 +80,7 @@ export async function enforce(call: Call, verdict: Verdict): Promise<void> {
 }
 
 /** Uses up the single-use grants behind a verdict. False means that another call got to one of them first. */
-export async function spendGrants({ client }: Call, { rulings }: Verdict): Promise<boolean> {
+export async function spendGrants({ client }: Call, { rulings }: Pick<Verdict, "rulings">): Promise<boolean> {
   const spent = rulings.flatMap(({ spends }) => spends ?? []);
   if (spent.length === 0) return true;
   return client.conversation.update(({ once }) =>

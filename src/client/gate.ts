@@ -1,4 +1,4 @@
-import { isRead, type TypedPermission } from "../permissions/language.js";
+import { isRead, spell, type TypedPermission } from "../permissions/language.js";
 import type { PreviewPart } from "../render/preview.js";
 import { canAsk, changedSinceApproval, nobodyToAsk, propose, requireApproval } from "./approval.js";
 import { announce, enforce, judge, spendGrants, type Verdict } from "./authorize.js";
@@ -63,6 +63,16 @@ export async function assess<Payload>(call: Call, intent: Intent<Payload>): Prom
   return { intent, plan: { ...proposal, decision }, verdict, findings };
 }
 
+/** Of the permissions that the person was shown, those that "always" must grant. One held for a single use is too. */
+function notYetLasting({ plan, verdict }: Assessment): TypedPermission[] {
+  return verdict.rulings
+    .filter(
+      ({ need, decision, spends }) =>
+        (decision !== "allow" || spends) && plan.permissions.includes(spell(need)),
+    )
+    .map(({ need }) => need);
+}
+
 /**
  * Lets an intent through, asking a person if the policy or a guard says so.
  * @param intend Plans the intent. It runs again once a person has answered, and must then give the same.
@@ -81,7 +91,7 @@ export async function pass<Payload>(
     if (verdict.decision === "ask") throw nobodyToAsk(plan.permissions);
     throw blocked(call, `${findings.join(" ")} A person must approve this, and there is nobody to ask.`);
   }
-  if (isAsked) await requireApproval(call, plan, intent.input, verdict.lacking);
+  if (isAsked) await requireApproval(call, plan, intent.input, notYetLasting(assessment));
   if (isAsked && call.approved === undefined) {
     assessment = await assess(call, await intend(true));
     if (assessment.plan.digest !== plan.digest) throw changedSinceApproval();
@@ -89,8 +99,10 @@ export async function pass<Payload>(
   }
 
   const isUnaskedWrite = !isAsked && !intent.needs.every(isRead);
+  // A single-use grant that got the call as far as a person is used up, even if they then said "always".
+  const rulings = [...verdict.rulings, ...assessment.verdict.rulings];
   const isSettled =
-    (await spendGrants(call, assessment.verdict)) && (!isUnaskedWrite || (await countUnaskedWrite(call)));
+    (await spendGrants(call, { rulings })) && (!isUnaskedWrite || (await countUnaskedWrite(call)));
   // A concurrent call used up what this one relied on, so the answer is now another.
   return isSettled ? assessment : pass(call, intend);
 }

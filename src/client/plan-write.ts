@@ -55,7 +55,7 @@ function withoutState(call: Call, verdict: Verdict, error: unknown): unknown {
  */
 export async function spendReads(call: Call, verdict: Verdict): Promise<TypedPermission[] | undefined> {
   const rulings = verdict.rulings.filter(({ need, spends }) => isRead(need) && spends);
-  return (await spendGrants(call, { ...verdict, rulings })) ? rulings.map(({ need }) => need) : undefined;
+  return (await spendGrants(call, { rulings })) ? rulings.map(({ need }) => need) : undefined;
 }
 
 export function without(intent: Intent, settled: readonly TypedPermission[]): Intent {

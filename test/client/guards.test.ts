@@ -1,4 +1,4 @@
-import { memoryStore } from "hubkeep";
+import { createPermissionTool, memoryStore } from "hubkeep";
 import { describe, expect, it } from "vitest";
 import { failure, outputOf, setUp } from "../support/set-up.js";
 
@@ -183,6 +183,16 @@ describe("the workflow guard", () => {
 });
 
 describe("maxWrites", () => {
+  it('takes "allowed-always" at its word for a permission that was granted only once', async () => {
+    const answers = ["allowed-once", "allowed-always"];
+    const policy = { writes: "on-request", maxWrites: 0 };
+    const { github, comment } = unattended({ policy, approve: () => answers.shift() });
+    const [permission] = (await failure(comment())).permissions;
+    await outputOf(createPermissionTool(github), { permission, reason: "To answer." });
+    await comment();
+    expect(await github.permissions.check(permission)).toBe("allow");
+  });
+
   it.each([[undefined], ["ours"]])(
     "holds for concurrent writes (conversation: %s)",
     async (conversationId) => {
