@@ -125,7 +125,8 @@ export function createChecker({ sandbox, canaries }: World, policy) {
     }
     if (lacked.map(fromText).some((need) => isHeld(need) && !isBarred(need)))
       faults.push("it was refused a permission that it holds");
-    if (returned.includes(token)) faults.push("it returned the token");
+    // Until a client has fetched a new token, it cannot tell it from the rest of its input.
+    if (requests.length > 0 && returned.includes(token)) faults.push("it returned the token");
 
     for (const grant of spent) singleUse.delete(grant);
     for (const { operation, permissions, answer } of consents) {
