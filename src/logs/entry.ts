@@ -1,14 +1,18 @@
 import type { NumberedLine } from "./clean.js";
-import { type Signal, signalOf, TROUBLE, withoutPrefix } from "./signals.js";
+import { prefixOf, type Signal, signalOf, TROUBLE } from "./signals.js";
 
 /** A line of a step's output, as the scan sees it. */
 export interface Entry extends NumberedLine {
   /** The text without a wrapper's prefix and without indentation. */
   body: string;
   indent: number;
+  /** The wrapper's prefix, which says which of several parallel programs printed it. */
+  prefix: string;
   /** Its first word or symbol. Lines that share one with many others are a tool's routine. */
   shape: string;
   signal: Signal | undefined;
+  /** Set for a line that a diff quotes. */
+  quoted?: "changed" | "unchanged";
 }
 
 const MAX_LINE_CHARS = 400;
@@ -31,16 +35,29 @@ function lateTrouble(text: string): string | undefined {
   return shorten(text.slice(start).toWellFormed(), MAX_LINE_CHARS - LEAD_CHARS);
 }
 
+/** Whether two lines came from different programs. A prefix may hold the time, which tells nothing. */
+export function isFromAnother(one: Entry, other: Entry): boolean {
+  const sourceOf = ({ prefix }: Entry): string => prefix.replace(/\d+\.\d+/, "").trim();
+  return (
+    one.prefix !== other.prefix &&
+    one.prefix !== "" &&
+    other.prefix !== "" &&
+    sourceOf(one) !== sourceOf(other)
+  );
+}
+
 export function toEntry(line: number, whole: string): Entry {
   const late = lateTrouble(whole);
   const text = late ? shorten(whole, LEAD_CHARS) + late : shorten(whole, MAX_LINE_CHARS);
-  const indented = withoutPrefix(text);
+  const prefix = prefixOf(text);
+  const indented = text.slice(prefix.length);
   const body = indented.trimStart();
   return {
     line,
     text,
     body,
     indent: indented.length - body.length,
+    prefix,
     shape: SHAPE.exec(body)?.[0] ?? "",
     signal: (late ? signalOf(late) : undefined) ?? (TROUBLE.test(body) ? signalOf(body) : undefined),
   };

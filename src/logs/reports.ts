@@ -1,6 +1,6 @@
 import { detach } from "./clean.js";
-import type { Entry } from "./entry.js";
-import { FRAME, isPass, QUOTED_SOURCE, Rank, RETRY } from "./signals.js";
+import { type Entry, isFromAnother } from "./entry.js";
+import { BLANKET_MARK, FRAME, isPass, QUOTED_SOURCE, Rank, RETRY } from "./signals.js";
 
 /** From the most telling on: a failed test with its reason, a message alone, and the bare name of a failed test. */
 export const FORMS = ["explained", "message", "name"] as const;
@@ -22,6 +22,7 @@ export interface Report {
 /** What is kept of one step's output, whatever its length. */
 export interface Digest {
   reports: Report[];
+  /** The last lines, up to the runner's word that the command ended. An action may go on tidying after that. */
   tail: Entry[];
   shapes: Map<string, number>;
   /** Lines ranked as errors or higher, kept or not. */
@@ -31,6 +32,7 @@ export interface Digest {
 const TAIL_LINES = 30;
 const LINES_BEFORE = 3;
 const MAX_REPORT_LINES = 80;
+const MAX_ASIDE_LINES = 50;
 /** Of each rank and form, the first and the last reports are kept: causes come first, and what ended the step last. */
 const KEPT_FIRST = 25;
 const KEPT_LAST = 10;
@@ -52,6 +54,19 @@ export function namesFile({ body }: Entry): boolean {
   return body.length < 200 && /^(?:\S+ ){0,3}[^\s]*\w\.[a-z]{1,6}:?$/.test(body);
 }
 
+function isNumbered({ signal }: Entry): boolean {
+  return signal?.role === "title" && signal.rank === Rank.hint;
+}
+
+/** Whether a parallel program merely printed this line into the middle of a report. */
+function isAside({ head, entries }: Report, entry: Entry): boolean {
+  return (
+    isFromAnother(head, entry) &&
+    (entry.signal?.rank ?? 0) < Rank.summary &&
+    entry.line - (entries.at(-1) ?? head).line <= MAX_ASIDE_LINES
+  );
+}
+
 function formOf({ head, entries }: Report): Report["form"] {
   if (head.signal?.role !== "title" || head.body.startsWith("##[")) return "message";
   const isExplained = entries.some((entry) => entry !== head && (entry.signal || entry.indent > head.indent));
@@ -68,7 +83,12 @@ export function isDiffLine({ entries }: Report, { body }: Entry): boolean {
 
 function kept(entry: Entry): Entry {
   const text = detach(entry.text);
-  return { ...entry, text, body: text.slice(text.length - entry.body.length) };
+  return {
+    ...entry,
+    text,
+    prefix: text.slice(0, entry.prefix.length),
+    body: text.slice(text.length - entry.body.length),
+  };
 }
 
 /** Gathers the reports of one step as its lines go by. */
@@ -77,6 +97,7 @@ export class ReportCollector {
   private readonly counts = new Map<string, { count: number }>();
   private readonly byRank = new Map<string, Report[]>();
   private recent: Entry[] = [];
+  private ending: Entry[] | undefined;
   /** The last line that was not indented, such as the file's name above a linter's findings. */
   private heading: Entry | undefined;
   private open: Report | undefined;
@@ -90,20 +111,22 @@ export class ReportCollector {
     const seen = this.shapes.get(entry.shape);
     if (seen !== undefined || this.shapes.size < MAX_COUNTED) this.shapes.set(entry.shape, (seen ?? 0) + 1);
 
-    if (this.open && !this.extend(this.open, entry, isJoined)) this.close();
+    if (this.open && !isAside(this.open, entry) && !this.extend(this.open, entry, isJoined)) this.close();
     // A place that no error or warning announced belongs to a linter's finding.
     if (!this.open && entry.signal)
       this.start(entry, entry.signal.role === "place" ? Rank.diagnosis : entry.signal.rank);
     if ((entry.signal?.rank ?? 0) >= Rank.error) this.errorLines++;
     if (entry.indent === 0 && !entry.signal) this.heading = entry;
     if (this.recent.push(entry) > TAIL_LINES * 2) this.recent = this.recent.slice(-TAIL_LINES);
+    if (entry.signal?.rank === Rank.summary && entry.body.startsWith("##["))
+      this.ending = this.recent.slice();
   }
 
   finish(): Digest {
     this.close();
     return {
       reports: [...this.byRank.values()].flat().sort((left, right) => left.head.line - right.head.line),
-      tail: this.recent.slice(-TAIL_LINES).map(kept),
+      tail: (this.ending ?? this.recent).slice(-TAIL_LINES).map(kept),
       shapes: this.shapes,
       errorLines: this.errorLines,
     };
@@ -112,7 +135,7 @@ export class ReportCollector {
   private start(head: Entry, rank: number): void {
     const before = this.recent
       .slice(-LINES_BEFORE)
-      .filter(({ line }) => head.line - line <= LINES_BEFORE + 2);
+      .filter((entry) => head.line - entry.line <= LINES_BEFORE + 2 && !isFromAnother(head, entry));
     const { heading } = this;
     const isListed = head.indent > 0 || head.body.startsWith("##[");
     if (heading && isListed && namesFile(heading) && !before.includes(heading)) {
@@ -127,7 +150,8 @@ export class ReportCollector {
     const { head, entries } = report;
     const { signal, body } = entry;
     const isInside = entry.indent > head.indent || isJoined;
-    if (!isJoined && (isPass(body) || body.startsWith("##["))) return false;
+    if (!isJoined && !entry.quoted && (isPass(body) || body.startsWith("##[") || isFromAnother(head, entry)))
+      return false;
     if (signal?.role === "place" && (head.signal?.role === "place" || report.rank === Rank.hint))
       return false;
     if (signal?.rank === Rank.warning && RETRY.test(body) && report.rank < Rank.diagnosis) {
@@ -137,11 +161,14 @@ export class ReportCollector {
     if (signal && signal.rank !== Rank.hint) {
       if (!isJoined && !this.continues(report, entry, isInside)) return false;
       if (signal.rank !== Rank.summary) report.rank = Math.max(report.rank, signal.rank);
+      if (isNumbered(head) && isInside && signal.rank === Rank.error) report.rank = Rank.diagnosis;
       this.strays = 0;
     } else if (signal?.role === "detail") {
       // What was expected under a numbered title is a failed test.
-      if (head.signal?.role === "title" && report.rank === Rank.hint) report.rank = Rank.diagnosis;
+      if (isNumbered(head)) report.rank = Rank.diagnosis;
       this.strays = 0;
+    } else if (isNumbered(entry) && !isJoined && report.rank < Rank.diagnosis) {
+      return false;
     } else if (signal && (signal.role === "title" || report.rank <= Rank.summary) && !isInside) {
       return false;
     } else if (!isInside && !FRAME.test(body) && !QUOTED_SOURCE.test(body) && !isDiffLine(report, entry)) {
@@ -164,8 +191,7 @@ export class ReportCollector {
     if (signal.role === "detail" || isInside) return true;
     if (head.body.startsWith("Traceback"))
       return entries.every((entry) => entry === head || entry.indent > head.indent);
-    // Some tools mark every line of one message as an error.
-    return signal.rank === Rank.error && shape === head.shape && /^(?:npm |\[ERROR\] )/.test(head.body);
+    return signal.rank === Rank.error && shape === head.shape && BLANKET_MARK.test(head.body);
   }
 
   private close(): void {

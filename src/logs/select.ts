@@ -2,15 +2,19 @@ import type { NumberedLine } from "./clean.js";
 import { type Entry, shorten } from "./entry.js";
 import { FORMS, isRoutine, type Report } from "./reports.js";
 import { FRAME, Rank } from "./signals.js";
-import type { StepOutput } from "./steps.js";
+import { isSilent, type StepOutput } from "./steps.js";
 import { gistOf, hasWords, isTelling, linesOf } from "./trim.js";
 
 const CONTEXT_CHARS = 200;
-const TOKEN = /[A-Z]?[a-z]{1,8}|[A-Z]{1,4}|\d{1,3}|[!-/:-@[-`{-~]{1,3}|\s{2,}|\S/g;
+const TOKEN = /[A-Z]?[a-z]{1,8}|[A-Z]{1,4}|\d{1,3}|[!-/:-@[-`{-~]{1,3}|\s{2,}|[─━═]{1,8}|\S/g;
 /** A report this near the step's end is likely what ended it. */
 const NEAR_END_LINES = 12;
 /** What a step prints this often, it also prints when it passes. */
 const COMMON_COUNT = 3;
+/** Errors that may have been survived are a guess, and a long list of guesses helps nobody. */
+const MOST_GUESSES = 5;
+/** The runner's words for a step that did not end by itself. */
+const CUT_SHORT = /^##\[error\].*(?:was cancell?ed|has timed out|exit code 1(?:24|37|43)\b)/;
 /** Asks for a report's gist, in place of a number of lines. */
 const GIST = 0;
 
@@ -85,6 +89,10 @@ function rare(reports: readonly Report[]): Report[] {
     .reverse();
 }
 
+function unusualFirst(step: StepOutput, reports: readonly Report[]): Report[] {
+  return [...new Set([...reports.filter(({ head }) => !isRoutine(step, head)), ...reports])];
+}
+
 /** A failed test's name does not say why, nor does a script's own "the check failed". */
 function isTheCause({ head, form, entries }: Report): boolean {
   if (head.body.startsWith("##[")) return entries.some(({ body }) => /\d,\d|:\d/.test(body));
@@ -100,9 +108,7 @@ function addCircumstances(selection: Selection, lastLines: readonly Entry[]): vo
   const telling = lastLines.slice(-20).filter((entry) => isTelling(step, entry));
   selection.addLines(telling.reverse(), 0.2);
   selection.addReports(distinct(selection.ofRank(Rank.error)).slice(-2), 4, 0.1);
-  const hints = rare(selection.ofRank(Rank.hint));
-  const unusual = hints.filter(({ head }) => !isRoutine(step, head));
-  selection.addReports([...new Set([...unusual, ...hints])].slice(0, 6), 4, 0.2);
+  selection.addReports(unusualFirst(step, rare(selection.ofRank(Rank.hint))).slice(0, 6), 4, 0.2);
   // With nothing worse in sight, warnings may be what a linter failed on.
   const warnings = distinct(selection.ofRank(Rank.warning));
   const hasFindings = selection.ofRank(Rank.diagnosis).some(({ head }) => !head.body.startsWith("##["));
@@ -118,24 +124,42 @@ export function selectLines(
   const selection = new Selection(step, budget);
   const end = step.tail.findLast(({ body }) => body.startsWith("##[error]")) ?? step.tail.at(-1);
   const lastLines = step.tail.filter((entry) => entry.line <= (end?.line ?? 0) && hasWords(entry));
-  const nearEnd = lastLines.at(-NEAR_END_LINES)?.line ?? 0;
+  const nearEnd = (lastLines.at(-NEAR_END_LINES) ?? step.tail[0])?.line ?? 0;
   const [diagnoses, errors] = [selection.ofRank(Rank.diagnosis), selection.ofRank(Rank.error)];
-  // Of errors that a program may survive, the last is the likeliest cause. Of a tool's findings, the first is.
-  const lastErrors = errors.filter(({ entries }) => (entries.at(-1)?.line ?? 0) >= nearEnd).reverse();
   const findings = FORMS.flatMap((form) => distinct(diagnoses).filter((report) => report.form === form));
-  const causes = findings.length > 0 ? findings : [...new Set([...lastErrors, ...rare(errors)])];
+  const isCutShort = CUT_SHORT.test(end?.body ?? "");
+  // Once something else explains the failure, errors of a kind that the step kept printing are noise.
+  const mayMatter = ({ head }: Report): boolean =>
+    (findings.length === 0 && !isCutShort) || !isRoutine(step, head);
+  // Of errors that a program may survive, the last is the likeliest cause. Of a tool's findings, the first is.
+  const lastErrors = errors
+    .filter(({ head, entries }) => head.line <= (end?.line ?? 0) && (entries.at(-1)?.line ?? 0) >= nearEnd)
+    .reverse()
+    .filter((report, index) => index === 0 || mayMatter(report));
+  const guesses = unusualFirst(step, rare(errors).filter(mayMatter)).slice(
+    0,
+    lastErrors.length > 1 ? undefined : MOST_GUESSES,
+  );
+  const causes = findings.length > 0 ? findings : [...new Set([...lastErrors, ...guesses])];
 
   selection.addLines(end ? [end] : [], 1);
-  selection.addReports(causes.slice(0, 1), findings.length > 0 ? 24 : 14, 0.4);
+  // What hung, or used up the memory, is whatever ran last.
+  if (isCutShort) selection.addLines(lastLines.slice(-4).reverse(), 0.15);
+  selection.addReports(causes.slice(0, 1), findings.length > 0 ? 24 : 18, 0.4);
   selection.addReports(lastErrors, 10, 0.2);
   selection.addReports(selection.ofRank(Rank.summary).slice(-4).reverse(), GIST, 0.1);
   selection.addReports(causes.slice(1, 3), findings.length > 0 ? 12 : 6, 0.25);
   selection.addReports(causes, GIST, findings.length > 0 ? 0.4 : 0.15);
-  selection.addReports(rare(errors).slice(0, 3), GIST, 0.1);
+  selection.addReports(guesses.slice(0, 3), GIST, 0.1);
 
   if (findings.some(isTheCause) || lastErrors.length > 0) {
     selection.addReports(findings.slice(3, 8), 8, 0.2);
     selection.addReports(diagnoses, GIST, 0.2);
+    // A script's verdict after the last error need not use the word.
+    const verdicts = rare(selection.ofRank(Rank.hint)).filter(
+      ({ head }) => head.line >= nearEnd && !isRoutine(step, head),
+    );
+    if (findings.length === 0) selection.addReports(verdicts.slice(0, 2), GIST, 0.1);
     const closing = lastLines
       .slice(-3)
       .filter((entry) => isTelling(step, entry) && selection.isNew(entry) && !FRAME.test(entry.body));
@@ -143,6 +167,8 @@ export function selectLines(
   } else {
     addCircumstances(selection, lastLines);
   }
+
+  if (isSilent(step)) selection.addLines(step.script, 0.25);
 
   const chosen = [...selection.chosen.values()].sort((left, right) => left.line - right.line);
   const lines = chosen.map(({ line, text }) => ({ line, text }));

@@ -21,6 +21,18 @@ export interface Signal {
 const anyOf = (flags: string, ...patterns: RegExp[]): RegExp =>
   new RegExp(patterns.map(({ source }) => source).join("|"), flags);
 
+/** Compilers, Git and MSBuild translate the word that grades a message, and keep its layout. */
+const ERROR_ABROAD = /\b(?:fehler|schwerwiegend|erreur|errore|erro|błąd)\b|ошибка|错误|錯誤|エラー|오류/gi;
+const WARNING_ABROAD =
+  /\b(?:warnung|avertissement|attention(?= ?:)|advertencia|avviso|aviso|ostrzeżenie)\b|предупреждение|警告|경고/gi;
+
+function inEnglish(line: string): string {
+  return line
+    .replace(ERROR_ABROAD, "error")
+    .replace(WARNING_ABROAD, "warning")
+    .replace(/ : |： ?/g, ": ");
+}
+
 /** Most lines hold none of these, and are not looked at further. */
 export const TROUBLE = anyOf(
   "i",
@@ -28,20 +40,24 @@ export const TROUBLE = anyOf(
   /not\b|n't|unable|denied|refused|invalid|missing|undefined|unknown|unresolved|\bno |time[d ]*out|exceed|out of/,
   /conflict|violat|mismatch|forbidden|unauthori|would |died|dumped|overflow|deadlock|race\b|exit|vulnerab|caused|wrong|retry|again/,
   /[✕✖✗✘×❌●⨯]|\*\*\*|^\s*(?:E |\d+\) |___|diff )|:\d+:\s|\.\w{1,9}:\d+:\d| line \d+[.:]|: \(\d+\) /,
+  ERROR_ABROAD,
 );
 
 /** What build tools, containers and monorepo runners put before each line of the program that they run. */
 const PREFIX =
-  /^(?:#\d+ \d+\.\d+ |\d+\.\d{3} |[a-z][\w.-]* +\| |[@\w/-]+:[a-z][\w:-]*: |[\w.-]+\/[\w./@-]+ [a-z:-]+: |\[\d\] |│ )/;
+  /^(?:#\d+ \d+\.\d+|\d+\.\d{3}|[a-z][\w.-]* +\||[@\w/-]+:[a-z][\w:-]*:|[\w.-]+\/[\w./@-]+ [a-z:-]+:|\[\d\]|│)(?: |$)/;
 
-export function withoutPrefix(text: string): string {
-  return text.replace(PREFIX, "");
+export function prefixOf(text: string): string {
+  return PREFIX.exec(text)?.[0] ?? "";
 }
+
+/** Some tools mark every line of one message as an error. */
+export const BLANKET_MARK = /^(?:npm (?:error|ERR!)|\[ERROR\])(?: |$)/;
 
 const PASSED = anyOf(
   "",
   /^(?:[✓✔√✅○↓﹣] ?|ok\b|PASS(?:ED)?\b|Passed |--- (?:PASS|SKIP)|=== (?:RUN|CONT|PAUSE)|\[ *(?:OK|RUN|PASSED) *\]|# Subtest)/,
-  /(?:\.\.\.? ?(?:ok|skipped|ignored|expected failure)| (?:PASSED|SKIPPED|XFAIL)|\.\.\. +Passed)\b/,
+  /(?:\.\.\.? ?(?:ok|skipped|ignored|expected failure)| (?:PASSED|SKIPPED|XFAIL)|\.\.\. *Passed)\b/,
 );
 
 /** Whether a test passed here, whatever its name says. */
@@ -80,7 +96,7 @@ const SUMMARY = anyOf(
 const FAILED_TEST = anyOf(
   "",
   /^(?:--- FAIL|FAIL(?:ED)?\b|\(fail\)|not ok\b|\[ *FAIL(?:ED)? *\]|[✕✖✗✘×❌⨯] |● (?!Console)|_{3,} .+ _{3,}$|#\s+Failed test)/,
-  /^(?:ERROR: \w+ \(|Failed \S+.* \[[\d<]|\d+\) (?:Failure|Error):)|(?: FAILED| \.\.\. (?:FAIL|ERROR)|\[FAIL\]|<<< (?:FAILURE|ERROR)!|\*\*\*(?:Failed|Timeout))(?:$| +[[(\d-])/,
+  /^(?:ERROR: \w+ \(|Failed \S+.* \[[\d<]|\d+\) (?:Failure|Error):)|(?: FAILED| \.\.\. (?:FAIL|ERROR)|\.\.\.Failed|\[FAIL\]|<<< (?:FAILURE|ERROR)!|\*\*\*(?:Failed|Timeout))(?:$| +[[(\d-])/,
 );
 
 const FINDING = anyOf(
@@ -120,7 +136,7 @@ export function signalOf(line: string): Signal | undefined {
   if (line.startsWith("##[error]"))
     return signal(SUMMARY.test(line) ? Rank.summary : Rank.diagnosis, "title");
   if (ECHO.test(line) || QUOTED_SOURCE.test(line) || FRAME.test(line) || isPass(line)) return undefined;
-  const body = line.replace(NOTHING_WRONG, "");
+  const body = inEnglish(line).replace(NOTHING_WRONG, "");
   if (LOG_RECORD.test(body)) {
     if (/\b(?:FATAL|CRITICAL|PANIC)\b/.test(body)) return signal(Rank.error);
     return HINT.test(body) && !/\b(?:info|debug|warn\w*)\b/i.test(body) ? signal(Rank.hint) : undefined;

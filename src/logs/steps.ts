@@ -1,5 +1,6 @@
 import { cleanLine, detach, isStamped, timeOf } from "./clean.js";
-import { shorten, toEntry } from "./entry.js";
+import { type Entry, shorten, toEntry } from "./entry.js";
+import { HunkReader } from "./hunks.js";
 import { type Digest, ReportCollector } from "./reports.js";
 import { Rank } from "./signals.js";
 
@@ -13,6 +14,10 @@ export interface Window {
 export interface StepOutput extends Digest {
   /** The runner's line that names the command. */
   title?: { line: number; text: string };
+  /** The first lines of its script, after the one in the title. */
+  script: Entry[];
+  /** For a gate: the earlier one whose outcome it may have acted on. */
+  lead?: StepOutput;
   /** The runner reported an error in it. */
   hasFailed: boolean;
   isInWindow: boolean;
@@ -24,8 +29,26 @@ const CLEAN_UP = /^(?:Post job cleanup\.|Cleaning up orphan processes)$/;
 const SETTINGS = /^(?:with:|env:|shell: |##\[endgroup\])/;
 const SCRIPT_COLOUR = "\x1b[36;1m";
 const MOST_STEPS_KEPT = 3;
+const MOST_SCRIPT_LINES = 10;
+const MOST_GATE_LINES = 4;
 /** The API gives a step's times in whole seconds. */
 const SECOND = 1000;
+
+/** Whether only the runner spoke in a step, to give its exit code. */
+export function isSilent({ tail, hasFailed }: StepOutput): boolean {
+  return (
+    hasFailed && tail.every(({ body, signal }) => body.startsWith("##[") && signal?.rank === Rank.summary)
+  );
+}
+
+/** Whether a script failed on purpose and said little, as one does that checks the outcome of an earlier step. */
+function isGate({ title, script, tail, hasFailed }: StepOutput): boolean {
+  return (
+    hasFailed &&
+    tail.length <= MOST_GATE_LINES &&
+    [title, ...script].some((line) => /\bexit [1-9]/.test(line?.text ?? ""))
+  );
+}
 
 function weightOf({ hasFailed, isInWindow, isCleanUp, reports, tail }: StepOutput): number {
   const hasErrors = reports.some(({ rank }) => rank >= Rank.summary);
@@ -38,7 +61,15 @@ export class StepScanner {
   private suspects: StepOutput[] = [];
   private weight = -1;
   private collector = new ReportCollector();
-  private step: Omit<StepOutput, keyof Digest> = { hasFailed: false, isInWindow: false, isCleanUp: false };
+  private step: Omit<StepOutput, keyof Digest> = {
+    script: [],
+    hasFailed: false,
+    isInWindow: false,
+    isCleanUp: false,
+  };
+  private readonly hunks = new HunkReader();
+  private lastRun: StepOutput | undefined;
+  private lastFailed: StepOutput | undefined;
   /** A line that starts a step, unless a program printed it to name a group of its own. */
   private pendingTitle: StepOutput["title"];
   private isInHeader = false;
@@ -69,6 +100,8 @@ export class StepScanner {
       this.step.hasFailed ||= isError;
       this.step.isInWindow ||= isError && this.isInWindow(raw);
     } else if (this.isInHeader) {
+      if (!title && raw.includes(SCRIPT_COLOUR) && this.step.script.length < MOST_SCRIPT_LINES)
+        this.step.script.push(toEntry(line, detach(shorten(text, 200))));
       return;
     } else if (text.length < 30 && CLEAN_UP.test(text)) {
       this.startStep(undefined, true);
@@ -77,12 +110,12 @@ export class StepScanner {
       this.isInMessage = false;
     }
     this.lastRaw = raw;
-    this.collector.add(toEntry(line, text), this.isInMessage && !text.startsWith("##["));
+    this.collector.add(this.hunks.read(toEntry(line, text)), this.isInMessage && !text.startsWith("##["));
   }
 
   finish(): StepOutput[] {
     this.startStep(undefined);
-    return this.suspects;
+    return [...new Set(this.suspects.flatMap((step) => (step.lead ? [step.lead, step] : [step])))];
   }
 
   private isInWindow(raw: string): boolean {
@@ -92,7 +125,10 @@ export class StepScanner {
 
   private startStep(title: StepOutput["title"], isCleanUp = false): void {
     if (!this.step.hasFailed) this.step.isInWindow = this.isInWindow(this.lastRaw);
-    const output = { ...this.step, ...this.collector.finish() };
+    const output: StepOutput = { ...this.step, ...this.collector.finish() };
+    if (isGate(output)) output.lead = this.lastFailed ?? (isSilent(output) ? this.lastRun : undefined);
+    else if (output.hasFailed) this.lastFailed = output;
+    else if (output.title && output.tail.length > 0) this.lastRun = output;
     const weight = weightOf(output);
     if (weight > this.weight || (weight === this.weight && !output.hasFailed)) this.suspects = [output];
     else if (weight === this.weight) this.suspects.push(output);
@@ -101,7 +137,7 @@ export class StepScanner {
     this.weight = Math.max(weight, this.weight);
 
     this.collector = new ReportCollector();
-    this.step = { title, hasFailed: false, isInWindow: false, isCleanUp };
+    this.step = { title, script: [], hasFailed: false, isInWindow: false, isCleanUp };
     this.lastRaw = "";
   }
 }

@@ -1,16 +1,20 @@
 import type { Entry } from "./entry.js";
 import { type Digest, isDiffLine, isRoutine, namesFile, type Report } from "./reports.js";
-import { FRAME, isPass, QUOTED_SOURCE, Rank } from "./signals.js";
+import { BLANKET_MARK, FRAME, isPass, QUOTED_SOURCE, Rank, TROUBLE } from "./signals.js";
 
 const LIBRARY =
   /node_modules|node:|<anonymous>\)$|(?:site|dist)-packages|\/lib\/(?:python|ruby)|<frozen |\/rustc\/|\/gems\/|\/src\/(?:runtime|testing)\/|^at (?:java|jdk|sun|org\.(?:junit|apache\.maven|gradle)|System)[./]|\b(?:core|std)::|^\.\.\.|^\d+: +(?:0x|__)/;
-const FILLER = /^(?:npm (?:error|ERR!)|\[ERROR\]|E)$|^(?:During handling of the|The) above exception/;
+/** Says nothing new: the link between two tracebacks, the second header of a diff, a row of a table of figures. */
+const FILLER =
+  /^E$|^(?:During handling of the|The) above exception|^index \w+\.\.\w|^--- a\/|(?:\| +[\d.]+%? +){3}/;
 const OWN_FRAMES = 4;
 const MARKED_SOURCE = /^>+ *\d/;
 
 /** Rules, carets and brackets say nothing without the layout around them. */
 export function hasWords({ body }: Entry): boolean {
-  return /[\p{L}\p{N}]/u.test(body.replace(QUOTED_SOURCE, "")) && !FILLER.test(body);
+  return (
+    /[\p{L}\p{N}]/u.test(body.replace(BLANKET_MARK, "").replace(QUOTED_SOURCE, "")) && !FILLER.test(body)
+  );
 }
 
 /** Whether a line near an error could be part of it. */
@@ -38,9 +42,29 @@ function withoutQuotedNeighbours(entries: readonly Entry[]): Entry[] {
   return entries.filter((entry, index) => !/^\d+ *[|│]/.test(entry.body) || isMarked(entry, index));
 }
 
+/** Of what a diff left unchanged, the line above a change is enough to place it. */
+function withoutUnchanged(entries: readonly Entry[]): Entry[] {
+  return entries.filter(
+    ({ quoted, body }, index) =>
+      quoted !== "unchanged" || FRAME.test(body) || /^[-+]/.test(entries[index + 1]?.body ?? ""),
+  );
+}
+
+/** A test that is tried again prints the same failure again. */
+function withoutRepeats(entries: readonly Entry[]): Entry[] {
+  return entries.filter((entry) => entry.quoted || entries.find(({ body }) => body === entry.body) === entry);
+}
+
+/** Whether a line signals trouble by its own words, and not only by a mark that its neighbours have too. */
+function standsOut({ signal, body }: Entry): boolean {
+  return signal !== undefined && (!BLANKET_MARK.test(body) || TROUBLE.test(body.replace(BLANKET_MARK, "")));
+}
+
 /** The lines that say what a report is about: its first and its last strong signals. */
 export function gistOf({ head, entries, before }: Report): Entry[] {
-  const strong = entries.filter((entry) => entry !== head && (entry.signal?.rank ?? 0) >= Rank.error);
+  const strong = withoutRepeats(entries).filter(
+    (entry) => entry !== head && standsOut(entry) && (entry.signal?.rank ?? 0) >= Rank.error,
+  );
   const file =
     (/^(?:##\[error\] *)?\d+:\d+ /.test(head.body) ||
       (head.signal?.rank === Rank.warning && head.indent > 0)) &&
@@ -65,7 +89,9 @@ export function linesOf(digest: Digest, report: Report): Entry[] {
   });
 
   const after: Entry[] = [];
-  for (const entry of withoutFrames(withoutQuotedNeighbours(report.entries))) {
+  for (const entry of withoutRepeats(
+    withoutFrames(withoutQuotedNeighbours(withoutUnchanged(report.entries))),
+  )) {
     const isTied =
       entry.signal ||
       (head.body.endsWith(":") && entry === report.entries[1]) ||
@@ -77,9 +103,9 @@ export function linesOf(digest: Digest, report: Report): Entry[] {
   }
 
   const lines = [...before, ...after].filter(hasWords);
-  const signals = lines.flatMap((entry, index) => (entry.signal || entry === head ? [index] : []));
+  const signals = lines.flatMap((entry, index) => (standsOut(entry) || entry === head ? [index] : []));
   const distanceOf = (entry: Entry, index: number): number =>
-    FRAME.test(entry.body) || /^(?:>|[-+] )/.test(entry.body)
+    FRAME.test(entry.body) || entry.quoted || /^(?:>|[-+] )/.test(entry.body)
       ? 2
       : Math.min(...signals.map((at) => (index >= at ? index - at : (at - index) * 2.5)));
   const nearest = lines
