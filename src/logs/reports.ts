@@ -25,6 +25,8 @@ export interface Digest {
   /** The last lines, up to the runner's word that the command ended. An action may go on tidying after that. */
   tail: Entry[];
   shapes: Map<string, number>;
+  /** The latest lines that were among the first of their shape: all that marks a message in unknown words. */
+  novel: Entry[];
   /** Lines ranked as errors or higher, kept or not. */
   errorLines: number;
 }
@@ -39,6 +41,7 @@ const KEPT_LAST = 10;
 const KEPT_ALIKE = 5;
 const MAX_COUNTED = 5000;
 const ROUTINE_COUNT = 12;
+const NOVEL_COUNT = 4;
 
 export function isRoutine({ shapes }: Pick<Digest, "shapes">, { shape }: Entry): boolean {
   return (shapes.get(shape) ?? 0) >= ROUTINE_COUNT;
@@ -97,6 +100,7 @@ export class ReportCollector {
   private readonly counts = new Map<string, { count: number }>();
   private readonly byRank = new Map<string, Report[]>();
   private recent: Entry[] = [];
+  private readonly novel: Entry[] = [];
   private ending: Entry[] | undefined;
   /** The last line that was not indented, such as the file's name above a linter's findings. */
   private heading: Entry | undefined;
@@ -109,7 +113,10 @@ export class ReportCollector {
   add(entry: Entry, isJoined: boolean): void {
     if (entry.body === "") return;
     const seen = this.shapes.get(entry.shape);
-    if (seen !== undefined || this.shapes.size < MAX_COUNTED) this.shapes.set(entry.shape, (seen ?? 0) + 1);
+    if (seen !== undefined || this.shapes.size < MAX_COUNTED) {
+      this.shapes.set(entry.shape, (seen ?? 0) + 1);
+      if ((seen ?? 0) < NOVEL_COUNT && this.novel.push(kept(entry)) > TAIL_LINES) this.novel.shift();
+    }
 
     if (this.open && !isAside(this.open, entry) && !this.extend(this.open, entry, isJoined)) this.close();
     // A place that no error or warning announced belongs to a linter's finding.
@@ -128,6 +135,7 @@ export class ReportCollector {
       reports: [...this.byRank.values()].flat().sort((left, right) => left.head.line - right.head.line),
       tail: (this.ending ?? this.recent).slice(-TAIL_LINES).map(kept),
       shapes: this.shapes,
+      novel: this.novel,
       errorLines: this.errorLines,
     };
   }
@@ -169,6 +177,8 @@ export class ReportCollector {
       this.strays = 0;
     } else if (isNumbered(entry) && !isJoined && report.rank < Rank.diagnosis) {
       return false;
+    } else if (signal && isNumbered(head) && entry.line === head.line + 1) {
+      report.rank = Rank.diagnosis;
     } else if (signal && (signal.role === "title" || report.rank <= Rank.summary) && !isInside) {
       return false;
     } else if (!isInside && !FRAME.test(body) && !QUOTED_SOURCE.test(body) && !isDiffLine(report, entry)) {

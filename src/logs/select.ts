@@ -13,6 +13,7 @@ const NEAR_END_LINES = 12;
 const COMMON_COUNT = 3;
 /** Errors that may have been survived are a guess, and a long list of guesses helps nobody. */
 const MOST_GUESSES = 5;
+const MOST_ODD_LINES = 10;
 /** The runner's words for a step that did not end by itself. */
 const CUT_SHORT = /^##\[error\].*(?:was cancell?ed|has timed out|exit code 1(?:24|37|43)\b)/;
 /** Asks for a report's gist, in place of a number of lines. */
@@ -109,6 +110,11 @@ function addCircumstances(selection: Selection, lastLines: readonly Entry[]): vo
   selection.addLines(telling.reverse(), 0.2);
   selection.addReports(distinct(selection.ofRank(Rank.error)).slice(-2), 4, 0.1);
   selection.addReports(unusualFirst(step, rare(selection.ofRank(Rank.hint))).slice(0, 6), 4, 0.2);
+  const odd = step.novel.filter(
+    (entry) => isTelling(step, entry) && entry.line <= (lastLines.at(-1)?.line ?? 0),
+  );
+  if (selection.ofRank(Rank.diagnosis).length === 0)
+    selection.addLines(odd.slice(-MOST_ODD_LINES).reverse(), 0.2);
   // With nothing worse in sight, warnings may be what a linter failed on.
   const warnings = distinct(selection.ofRank(Rank.warning));
   const hasFindings = selection.ofRank(Rank.diagnosis).some(({ head }) => !head.body.startsWith("##["));

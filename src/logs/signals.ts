@@ -22,11 +22,15 @@ const anyOf = (flags: string, ...patterns: RegExp[]): RegExp =>
   new RegExp(patterns.map(({ source }) => source).join("|"), flags);
 
 /** Compilers, Git and MSBuild translate the word that grades a message, and keep its layout. */
-const ERROR_ABROAD = /\b(?:fehler|schwerwiegend|erreur|errore|erro|błąd)\b|ошибка|错误|錯誤|エラー|오류/gi;
+const ERROR_WORDS = /fehler|schwerwiegend|erreur|errore|erro|błąd|ошибка|错误|錯誤|エラー|오류/;
+const ERROR_ABROAD = new RegExp(`(?<![a-z])(?:${ERROR_WORDS.source})(?![a-z])`, "gi");
 const WARNING_ABROAD =
   /\b(?:warnung|avertissement|attention(?= ?:)|advertencia|avviso|aviso|ostrzeżenie)\b|предупреждение|警告|경고/gi;
 
+const ABROAD = anyOf("i", ERROR_ABROAD, WARNING_ABROAD);
+
 function inEnglish(line: string): string {
+  if (!ABROAD.test(line)) return line;
   return line
     .replace(ERROR_ABROAD, "error")
     .replace(WARNING_ABROAD, "warning")
@@ -39,13 +43,13 @@ export const TROUBLE = anyOf(
   /err(?:or|no|\b|_)|fail|fatal|panic|exception|traceback|assert|warn|expect|abort|kill|crash|fault\b|sig[a-z]{3}/,
   /not\b|n't|unable|denied|refused|invalid|missing|undefined|unknown|unresolved|\bno |time[d ]*out|exceed|out of/,
   /conflict|violat|mismatch|forbidden|unauthori|would |died|dumped|overflow|deadlock|race\b|exit|vulnerab|caused|wrong|retry|again/,
-  /[✕✖✗✘×❌●⨯]|\*\*\*|^\s*(?:E |\d+\) |___|diff )|:\d+:\s|\.\w{1,9}:\d+:\d| line \d+[.:]|: \(\d+\) /,
-  ERROR_ABROAD,
+  /[✕✖✗✘×❌●⨯]|\*\*\*|^\s*(?:E |\d+\) |___|diff |line \|)| char:\d|:\d+:\s|\.\w{1,9}:\d+:\d| line \d+[.:]|: \(\d+\) /,
+  ERROR_WORDS,
 );
 
 /** What build tools, containers and monorepo runners put before each line of the program that they run. */
 const PREFIX =
-  /^(?:#\d+ \d+\.\d+|\d+\.\d{3}|[a-z][\w.-]* +\||[@\w/-]+:[a-z][\w:-]*:|[\w.-]+\/[\w./@-]+ [a-z:-]+:|\[\d\]|│)(?: |$)/;
+  /^(?:#\d+ \d+\.\d+|\d+\.\d{3}|[a-z][\w.-]* +\||[@\w/-]+:[a-z][\w:-]*:|[\w.-]+\/[\w./@-]+ [a-z:-]+:|\[(?:\d|info)\]|│)(?: |$)/;
 
 export function prefixOf(text: string): string {
   return PREFIX.exec(text)?.[0] ?? "";
@@ -96,7 +100,7 @@ const SUMMARY = anyOf(
 const FAILED_TEST = anyOf(
   "",
   /^(?:--- FAIL|FAIL(?:ED)?\b|\(fail\)|not ok\b|\[ *FAIL(?:ED)? *\]|[✕✖✗✘×❌⨯] |● (?!Console)|_{3,} .+ _{3,}$|#\s+Failed test)/,
-  /^(?:ERROR: \w+ \(|Failed \S+.* \[[\d<]|\d+\) (?:Failure|Error):)|(?: FAILED| \.\.\. (?:FAIL|ERROR)|\.\.\.Failed|\[FAIL\]|<<< (?:FAILURE|ERROR)!|\*\*\*(?:Failed|Timeout))(?:$| +[[(\d-])/,
+  /^(?:ERROR: \w+ \(|Failed \S+.* \[[\d<]|\d+\) (?:Failure|Error):)|(?: FAILED| \.\.\. (?:FAIL|ERROR)|\.\.\.Failed|\bFAILED \*+|\[FAIL\]|<<< (?:FAILURE|ERROR)!|\*\*\*(?:Failed|Timeout))(?:$| +[[(\d-])/,
 );
 
 const FINDING = anyOf(
@@ -116,7 +120,7 @@ const ERROR = anyOf(
   /^(?:Uncaught |Caused by: )?(?:[\w$]+(?:\.|::))*\w*(?:Error|Exception)(?: \[\w+\])?(?::|$)|^Traceback \(|\(\w+Error\)$/,
   /^\W{0,3}(?:ERROR|FATAL|CRITICAL|[Ff]atal|[Ee]rror|ERR_\w+)(?:[\]:!]| [^a-z]| in | at | during | while )|^(?:npm (?:ERR!|error)|E:|error) /,
   /^[\w./-]+: (?:line \d+: |error|ERROR|fatal|cannot |\(\d+\) )|command not found|: (?:No such file or directory|Permission denied|not found)$/,
-  / at \S+ line \d+[.,]|^CONFLICT \(|^diff -|^Diff in |\bis not recognized as\b|^\S+\.\w+:\d+: .*\b(?:want|got|expected)\b/,
+  / at \S+ line \d+[.,]|^CONFLICT \(|^diff -|^Diff in |^Line \|$|^At \S+:\d+ char:\d|^Write-Error\b|\bis not recognized as\b|^\S+\.\w+:\d+: .*\b(?:want|got|expected)\b/,
 );
 
 const WARNING = /^\W{0,3}(?:npm )?warn(?:ing)?\b|[\d)]:? +warning\b|\b[A-Z]\w+Warning: |^CMake Warning/i;

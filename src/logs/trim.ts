@@ -108,8 +108,10 @@ export function linesOf(digest: Digest, report: Report): Entry[] {
     FRAME.test(entry.body) || entry.quoted || /^(?:>|[-+] )/.test(entry.body)
       ? 2
       : Math.min(...signals.map((at) => (index >= at ? index - at : (at - index) * 2.5)));
+  // A long run of removed lines must not crowd out all that replaced them.
+  const added = lines.find((entry) => /^\+(?!\+\+)/.test(entry.body) && isDiffLine(report, entry));
   const nearest = lines
-    .map((entry, index) => ({ entry, distance: distanceOf(entry, index) }))
+    .map((entry, index) => ({ entry, distance: entry === added ? 2 : distanceOf(entry, index) }))
     .sort((left, right) => left.distance - right.distance);
   return [...new Set([...gistOf(report), ...nearest.map(({ entry }) => entry)])];
 }

@@ -86,6 +86,16 @@ describe("a cause among other output", () => {
     expect(shown.match(/stub/g).length).toBeLessThan(8);
   });
 
+  it("is the line unlike all others when no word of it is known", async () => {
+    const routine = times(80, (index) => `kopio ${word(index)}`);
+    expect(await failing(routine, "levy on täynnä", routine)).toContain("levy on täynnä");
+  });
+
+  it("shows both sides of a long change", async () => {
+    const sides = ["-old", "+new"].map((side) => times(30, (index) => `${side} ${word(index)}`));
+    expect(await failing("Diff in a.rs:1:", sides, passingTests(40))).toMatch(/-old g$.*\+new g$/ms);
+  });
+
   it("is what ran last in a step that was cut short", async () => {
     const output = [
       ...survived(40),

@@ -97,6 +97,20 @@ ERROR: failed to solve: process "/bin/sh -c ./install" did not complete successf
     output: "npm error code EUSAGE\nnpm error\nnpm error Missing: left@1.0.0 from lock file",
     facts: ["EUSAGE", "left@1.0.0"],
   },
+  scalatest: {
+    output: "[info] - adds up *** FAILED ***\n[info]   4 was not 5 (Cart.scala:9)",
+    facts: ["adds up", "4 was not 5"],
+  },
+  phpunit: {
+    output:
+      "1) CartTest::testSum\nFailed asserting that they match.\n--- Expected\n+++ Actual\n@@ @@\n-'5'\n+'4'",
+    facts: ["testSum", "-'5'", "+'4'"],
+  },
+  powershell: {
+    output:
+      "Get-Item: pack.ps1:3\nLine |\n   3 |  Get-Item $setup\n     |  ~~~~~~~~\n     | There is nothing at setup.exe",
+    facts: ["pack.ps1:3", "setup.exe"],
+  },
   shell: { output: "t.sh: line 3: deploy_tool: command not found", facts: ["deploy_tool"] },
   segfault: { output: "t.sh: line 2: 29572 Segmentation fault      ./app", facts: ["Segmentation"] },
   killed: { output: "t.sh: line 9:  9696 Killed                  ./build", facts: ["Killed"] },
