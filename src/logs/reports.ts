@@ -115,7 +115,8 @@ export class ReportCollector {
     const seen = this.shapes.get(entry.shape);
     if (seen !== undefined || this.shapes.size < MAX_COUNTED) {
       this.shapes.set(entry.shape, (seen ?? 0) + 1);
-      if ((seen ?? 0) < NOVEL_COUNT && this.novel.push(kept(entry)) > TAIL_LINES) this.novel.shift();
+      if ((seen ?? 0) < NOVEL_COUNT && !entry.quoted && this.novel.push(entry) > TAIL_LINES)
+        this.novel.shift();
     }
 
     if (this.open && !isAside(this.open, entry) && !this.extend(this.open, entry, isJoined)) this.close();
@@ -135,7 +136,7 @@ export class ReportCollector {
       reports: [...this.byRank.values()].flat().sort((left, right) => left.head.line - right.head.line),
       tail: (this.ending ?? this.recent).slice(-TAIL_LINES).map(kept),
       shapes: this.shapes,
-      novel: this.novel,
+      novel: this.novel.map(kept),
       errorLines: this.errorLines,
     };
   }
