@@ -35,9 +35,13 @@ function lateTrouble(text: string): string | undefined {
   return shorten(text.slice(start).toWellFormed(), MAX_LINE_CHARS - LEAD_CHARS);
 }
 
-/** Whether two lines came from different programs. A prefix may hold the time, which tells nothing. */
+/** A prefix may hold the time, which does not tell programs apart. */
+function sourceOf({ prefix }: Entry): string {
+  return prefix.replace(/\d+\.\d+/, "").trim();
+}
+
+/** Whether two lines came from different programs. */
 export function isFromAnother(one: Entry, other: Entry): boolean {
-  const sourceOf = ({ prefix }: Entry): string => prefix.replace(/\d+\.\d+/, "").trim();
   return (
     one.prefix !== other.prefix &&
     one.prefix !== "" &&
