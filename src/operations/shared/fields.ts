@@ -21,7 +21,10 @@ export function optional<Schema extends z.ZodType>(
   description: string,
   hint?: string,
 ): z.ZodOptional<Schema> {
-  return documented(schema.optional(), description, hint);
+  const field = schema.optional();
+  // The wrapper is new, so it needs none of the copying that `meta` does.
+  z.globalRegistry.add(field, { description, hint });
+  return field;
 }
 
 /** A field that the typed client and the toolsets take, and that the operation's own tool neither shows nor takes. */
