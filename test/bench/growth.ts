@@ -57,7 +57,7 @@ async function logMemory(): Promise<Target> {
     measure: "Extra memory for a 40 MB log",
     target: "under 30 MB",
     measured: `${megabytes(extra)} reachable, ${megabytes(residentGrowth)} resident`,
-    met: extra < 30e6,
+    met: Math.max(extra, residentGrowth) < 30e6,
   };
 }
 

@@ -28,8 +28,12 @@ const [tool] = createTools(github, { include: ["ci.failures"] });
 await tool.call({ ref: "small" });
 const before = held();
 const resident = process.memoryUsage.rss();
+let residentGrowth = 0;
+const sampler = setInterval(() => {
+  residentGrowth = Math.max(residentGrowth, process.memoryUsage.rss() - resident);
+}, 1);
 await tool.call({ ref: "main" });
-const residentGrowth = process.resourceUsage().maxRSS * 1024 - resident;
+clearInterval(sampler);
 isWatching = true;
 const { output } = await tool.call({ ref: "main" });
 console.log(JSON.stringify({ output, residentGrowth, extra: Math.max(peak, held()) - before }));
