@@ -1,4 +1,5 @@
-import { cpSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, realpathSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { install, manifest, ROOT, run } from "./support.js";
@@ -11,5 +12,5 @@ export default async function pack({ provide }) {
   const alone = await install(scratch, tarball);
   cpSync(join(ROOT, "test/packed/programs"), alone, { recursive: true });
   provide("packed", { scratch, tarball, alone });
-  return () => rmSync(scratch, { recursive: true, force: true });
+  return () => rm(scratch, { recursive: true, force: true });
 }
