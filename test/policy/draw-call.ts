@@ -106,7 +106,7 @@ function inputsFor({ pick, world, token }: Scene, repo: World["repos"][number]) 
     "pulls.update": () => ({ number: pull(), ...rarely(edit(), { stage: "draft" }, { base: "main" }) }),
     "pulls.updateBranch": () => ({ number: pull() }),
     "releases.create": () => ({ tag: pick("v3", "refs/tags/v4", "beta", tag()), body: text() }),
-    "releases.get": () => ({ tag: pick(undefined, tag(), tag()) }),
+    "releases.get": () => ({ tag: pick(undefined, tag()) }),
     "releases.list": list,
     "releases.update": () => ({ tag: tag(), ...pick<object>({ body: text() }, { stage: "published" }) }),
     "repos.get": () => ({}),

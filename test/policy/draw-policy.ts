@@ -10,7 +10,7 @@ function drawResource(pick: Pick) {
   const issue = String(pick("*", "*", ...ISSUES, ...ISSUES, PULLS[0]));
   const pr = String(pick("*", "*", ...PULLS, ...PULLS, FORKED, ISSUES[0]));
   const branch = pick("*", "main", "refs/heads/main", "agent/*", "agent/*", "topic", "Topic", "pull-4");
-  const release = pick("*", "v*", ...TAGS);
+  const release = pick("*", "v*", "night*", "nightly", ...TAGS);
   return pick<Record<string, string>>(
     ...["gh.read", "gh.read", "gh.update"].flatMap((action) => [
       { action, issue },

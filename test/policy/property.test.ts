@@ -9,7 +9,7 @@ import { CANARY, createWorld, REPOS } from "./world.js";
 
 // For a longer search: POLICY_SEED=2 POLICY_RUNS=2000 npx vitest run test/policy/property.test.ts
 const SEED = Number(process.env.POLICY_SEED ?? 1);
-const POLICIES = Number(process.env.POLICY_RUNS ?? 100);
+const POLICIES = Number(process.env.POLICY_RUNS ?? 130);
 const CALLS = 50;
 
 const ASK = "ask_custom_permission";
@@ -126,7 +126,7 @@ async function play(pick: Pick) {
         await call(ASK, { permission: pick(permission, permission, wider), reason: "To go on." });
       }
       // The second try shows whether a single-use grant was used up.
-      await call(name, input, isDryRun);
+      await call(name, input, pick(isDryRun, isDryRun, true));
       await call(name, input, isDryRun);
     }
   }
