@@ -64,9 +64,10 @@ export async function requireStore<Value>(step: () => Promise<Value>): Promise<V
   }
 }
 
-export function storedConversation(store: Store, id: string): Conversation {
-  const key = storeKey("conversation", id);
-  const lockKey = storeKey("lock", id);
+/** @param host Keeps a grant on one host from opening the repository of the same name on another. */
+export function storedConversation(store: Store, host: string, id: string): Conversation {
+  const key = storeKey("conversation", host, id);
+  const lockKey = storeKey("lock", host, id);
   // Keeps this client's own changes in order, so that a grant which nobody awaited precedes the next call.
   let queue: Promise<unknown> = Promise.resolve();
 

@@ -68,12 +68,15 @@ async function perform(call: Call, operation: Operation, input: Input): Promise<
 export function createGitHub(options: GitHubOptions = {}): GitHub {
   const settings = readOptions(options);
   const { token, baseUrl, fetch, transport, limits, conversationId, store = memoryStore() } = settings;
+  const connection = connect({ token, baseUrl, fetch, transport, store, limits });
   const client: Client = {
     ...settings,
     store,
-    connection: connect({ token, baseUrl, fetch, transport, store, limits }),
+    connection,
     conversation:
-      conversationId === undefined ? localConversation() : storedConversation(store, conversationId),
+      conversationId === undefined
+        ? localConversation()
+        : storedConversation(store, connection.host.webUrl, conversationId),
     running: new Map(),
     reported: new Set(),
     callsMade: 0,

@@ -125,6 +125,9 @@ describe("github.permissions", () => {
     expect(await connect({ conversationId: "ours" }).permissions.list()).toHaveLength(3);
     expect(await connect({ conversationId: "theirs" }).permissions.list()).toEqual([]);
     expect(await connect().permissions.list()).toEqual([]);
+    expect(await connect({ conversationId: "ours", baseUrl: "git.acme.example" }).permissions.list()).toEqual(
+      [],
+    );
   });
 });
 

@@ -26,6 +26,10 @@ async function start(options = {}) {
   };
 }
 
+/** Debian's 2.23 lacks some of the commands and flags, and asks for fields that GitHub has since retired. */
+const isOldGh =
+  !hasGh || /version 2\.[0-5]\d\./.test(execFileSync("gh", ["--version"], { encoding: "utf8" }));
+
 describe.skipIf(!hasGh)("the command tool with the real gh", () => {
   it("fails, is asked for, and then comments once", async () => {
     const { github, run, output, issue, sandbox, asked } = await start({ policy: { writes: "on-request" } });
@@ -74,7 +78,7 @@ describe.skipIf(!hasGh)("the command tool with the real gh", () => {
     expect(repo.releases).toMatchObject([{ body: "What is new" }]);
   });
 
-  it("withholds hidden text from a view, and never sends its placeholder back", async () => {
+  it.skipIf(isOldGh)("withholds hidden text from a view, and never sends its placeholder back", async () => {
     const { output, run, cwd } = await start();
     const shown = await output("issue view 1");
     expect(shown).toContain("It crashes.<!--hidden 1-->");
@@ -85,7 +89,7 @@ describe.skipIf(!hasGh)("the command tool with the real gh", () => {
     }
   });
 
-  it("searches and dispatches", async () => {
+  it.skipIf(isOldGh)("searches and dispatches", async () => {
     const { output, repo } = await start();
     repo.commit("main", { ".github/workflows/ci.yml": "on: workflow_dispatch\n" });
     repo.addWorkflow("ci.yml");
@@ -95,7 +99,7 @@ describe.skipIf(!hasGh)("the command tool with the real gh", () => {
   });
 
   // A flag that takes a value for one and not for the other would shift every word after it.
-  it("has tables that agree with gh's own help", async () => {
+  it.skipIf(isOldGh)("has tables that agree with gh's own help", async () => {
     const gh = await startGh(createSandbox());
     onTestFinished(gh.close);
     let compared = 0;

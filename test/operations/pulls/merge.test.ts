@@ -101,8 +101,12 @@ describe("pulls.merge", () => {
     repo.addCheck({ ref: pull.headSha, name: "Secret check", conclusion: "failure" });
     const dryRun = toolOf(github, "pulls.merge", { dryRun: true });
     const output = await outputOf(dryRun, { number: 1, expectedHead: pull.headSha });
-    expect(output).toContain("Checks are failing.");
-    expect(output).not.toContain("Secret");
+    expect(output).not.toMatch(/Secret|failing/);
+    const { warnings, preview } = await github.plan.pulls.merge({ number: 1 });
+    expect([warnings, preview]).toEqual([
+      expect.arrayContaining(["Checks are failing."]),
+      expect.not.stringContaining("Secret"),
+    ]);
     expect((await github.pulls.merge({ number: 1 })).sha).toBe(pull.mergeSha);
   });
 
