@@ -41,7 +41,7 @@ export interface TypedPermission {
 /** A permission, typed or spelled as `gh.update({"org": "acme", "repo": "app", "pr": "7"})`. */
 export type Permission = string | TypedPermission;
 
-export const RESOURCE_KEYS = ["issue", "pr", "contents", "branch", "path", "ref", "release"] as const;
+const RESOURCE_KEYS = ["issue", "pr", "contents", "branch", "path", "ref", "release"] as const;
 export const KEYS = ["org", "repo", ...RESOURCE_KEYS] as const;
 export type Key = (typeof KEYS)[number];
 

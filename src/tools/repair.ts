@@ -1,9 +1,9 @@
 import { fieldName } from "../client/problems.js";
 import type { Host } from "../core/api.js";
 import { stableJson } from "../core/hash.js";
-import { isFullSha } from "../core/names.js";
 import { isRecord, MAX_INPUT_CHARS, stringsIn } from "../core/values.js";
 import { resolveReferences } from "./references.js";
+import { fold, LOGINS, type Path, repairScalar, VERBATIM } from "./repair-scalar.js";
 import type { JsonSchema, ObjectSchema } from "./types.js";
 
 export interface Repaired {
@@ -12,19 +12,10 @@ export interface Repaired {
   problems: string[];
 }
 
-type Path = readonly (string | number)[];
-
-/** Texts in which white space means something. */
-const VERBATIM = new Set(["body", "content", "old", "new", "quote", "match", "message"]);
-const LOGINS = /^(?:author|assignee|owner|(?:add|remove)?(?:assignees|reviewers))$/i;
 const LABELS = /labels$/i;
-const REVISIONS = /^(?:ref|from|base|head|target)$/;
-const PATHS = /^paths?$/;
 /** Texts that are looked for or stored as they are, where `null` is a word like any other. */
 const LITERAL = new Set(["content", "quote", "match"]);
 const SPELLED_NULL = /^\s*(?:null|undefined)\s*$/;
-const NUMBER = /^(?:(?:issue|pr|pull request) ?)?#?(\d{1,15})(?:\.0|[.,])?$/i;
-const TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)? ?(?:Z|UTC|([+-]\d\d):?(\d\d))?$/i;
 /** A list as Python prints it. */
 const SINGLE_QUOTED = /^\s*\[\s*'[^"\\]*'\s*\]\s*$/;
 
@@ -54,10 +45,6 @@ const ALIASES = new Map(
   }),
 );
 
-function fold(word: string): string {
-  return word.toLowerCase().replace(/[\s_-]/g, "");
-}
-
 export function parseJson(text: string): unknown {
   try {
     const value: unknown = text.length > MAX_INPUT_CHARS ? text : JSON.parse(text);
@@ -77,29 +64,6 @@ function isPadding(value: unknown, schema: JsonSchema | undefined): boolean {
 /** An object that was filled in only because it is in the schema. White space is no blank: an edit can be of that. */
 function isBlank(value: unknown): boolean {
   return isRecord(value) && Object.values(value).every((member) => member === "" || member === false);
-}
-
-/** A time without a zone is UTC, as a date alone is. */
-function repairTime(text: string): string {
-  const [, date, minute, second = ":00", zoneHours, zoneMinutes] = TIME.exec(text) ?? [];
-  return date ? `${date}T${minute}${second}${zoneHours ? `${zoneHours}:${zoneMinutes}` : "Z"}` : text;
-}
-
-function repairLogin(text: string): string {
-  return /^(?:@me|none)$/i.test(text) ? text.toLowerCase() : text.replace(/^@/, "");
-}
-
-function repairString(value: unknown, path: Path, key: string, { enum: options }: JsonSchema): unknown {
-  const text = Number.isSafeInteger(value) && value !== 0 ? String(value) : value;
-  if (typeof text !== "string" || VERBATIM.has(key)) return text;
-  const trimmed = text.trim();
-  if (options) return options.find((option) => fold(option) === fold(trimmed)) ?? trimmed;
-  if (key === "since") return repairTime(trimmed);
-  if (LOGINS.test(key)) return repairLogin(trimmed);
-  if (!PATHS.test(key)) return isFullSha(trimmed) && REVISIONS.test(key) ? trimmed.toLowerCase() : trimmed;
-  const fromRoot = trimmed.replace(/^\.?\/|^\.$/, "");
-  // Inside a change or a comment a path is a file's, and a folder must not become one.
-  return path[0] === key ? fromRoot.replace(/\/$/, "") : fromRoot;
 }
 
 function repairArray(
@@ -171,12 +135,7 @@ function repairValue(
   if (value === null || value === undefined) return undefined;
   if (schema.type === "array") return repairArray(value, schema, path, key, problems);
   if (schema.type === "object") return repairObject(value, schema, path, problems);
-  if (schema.type === "string") return repairString(value, path, key, schema);
-  if (typeof value !== "string") return value;
-  const text = value.trim();
-  if (schema.type === "boolean") return /^(?:true|false)$/i.test(text) ? fold(text) === "true" : text;
-  const digits = NUMBER.exec(text)?.[1];
-  return digits === undefined ? text : Number(digits);
+  return repairScalar(value, schema, path, key);
 }
 
 /** Mends what models really send, guided by the tool's schema. It never guesses: validation names what is left. */
