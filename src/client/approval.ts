@@ -38,10 +38,25 @@ export function changedSinceApproval(): GitHubError {
   );
 }
 
-function outcomeOf(answer: unknown): ApprovalOutcome {
-  if (answer === true) return "allowed-once";
-  const known: ApprovalOutcome[] = ["allowed-once", "allowed-always", "cancelled", "unavailable"];
-  return known.find((outcome) => outcome === answer) ?? "rejected";
+interface Answer {
+  outcome: ApprovalOutcome;
+  /** What is wrong with the hook, if the outcome is not a person's. */
+  fault?: string;
+}
+
+const OUTCOMES: ApprovalOutcome[] = [
+  "allowed-once",
+  "allowed-always",
+  "rejected",
+  "cancelled",
+  "unavailable",
+];
+
+function readAnswer(answer: unknown): Answer {
+  if (typeof answer === "boolean") return { outcome: answer ? "allowed-once" : "rejected" };
+  const outcome = OUTCOMES.find((known) => known === answer);
+  if (outcome) return { outcome };
+  return { outcome: "rejected", fault: `it must return true, false or one of ${OUTCOMES.join(", ")}` };
 }
 
 async function consultHook(
@@ -49,11 +64,11 @@ async function consultHook(
   approve: ApproveHook,
   proposal: Proposal,
   input: Record<string, unknown>,
-): Promise<{ outcome: ApprovalOutcome; fault?: string }> {
+): Promise<Answer> {
   const shown = deepFreeze(mapStrings({ ...proposal, input }, call.client.connection.redact));
   const request = Object.freeze({ ...shown, signal: call.signal ?? new AbortController().signal });
   try {
-    return { outcome: outcomeOf(await untilAborted(Promise.resolve(approve(request)), call.signal)) };
+    return readAnswer(await untilAborted(Promise.resolve(approve(request)), call.signal));
   } catch (error) {
     return call.signal?.aborted
       ? { outcome: "cancelled" }

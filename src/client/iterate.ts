@@ -1,3 +1,4 @@
+import { invalidInput } from "../core/errors.js";
 import type { Page } from "../core/sequence.js";
 import type { CallOptions } from "./types.js";
 
@@ -21,6 +22,9 @@ export async function* iterate(
   input: { cursor?: string } = {},
   options?: CallOptions,
 ): AsyncGenerator<unknown> {
+  if (typeof method !== "function") {
+    throw invalidInput("iterate takes the method itself, as in iterate(github.issues.list, input).");
+  }
   let { cursor } = input;
   do {
     const page = await method({ ...input, cursor }, options);

@@ -36,7 +36,11 @@ const inPlainWords: z.core.$ZodErrorMap = (issue) => {
 
 /** One of some words, as a person may type it in an option. */
 export function word<const Word extends string>(...words: [Word, ...Word[]]): z.ZodType<Word> {
-  return z.string().trim().toLowerCase().pipe(z.enum(words));
+  return z
+    .string(`must be one of ${words.join(", ")}`)
+    .trim()
+    .toLowerCase()
+    .pipe(z.enum(words));
 }
 
 export function fieldName(path: readonly PropertyKey[]): string {
