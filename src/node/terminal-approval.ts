@@ -32,6 +32,13 @@ async function prompt(request: ApprovalRequest, options: TerminalApprovalOptions
   if (request.signal.aborted || !input.readable) return "cancelled";
 
   const terminal = createInterface({ input, output });
+  // Readline takes Ctrl-C as a key, so the agent would run on.
+  if (input === process.stdin) {
+    terminal.once("SIGINT", () => {
+      terminal.close();
+      process.kill(process.pid, "SIGINT");
+    });
+  }
   try {
     output.write(describe(request));
     const closed = new Promise<undefined>((resolve) => terminal.once("close", () => resolve(undefined)));
@@ -44,7 +51,10 @@ async function prompt(request: ApprovalRequest, options: TerminalApprovalOptions
   }
 }
 
-/** An `approve` hook that shows the preview and asks at the terminal. With no terminal, it refuses. */
+/**
+ * An `approve` hook that shows the preview and asks at the terminal. With no terminal, it refuses.
+ * Ctrl-C at the question interrupts the program, as at any other time.
+ */
 export function terminalApproval(options: TerminalApprovalOptions = {}): ApproveHook {
   // One question at a time, or a single answer would serve several.
   let previous: Promise<unknown> = Promise.resolve();

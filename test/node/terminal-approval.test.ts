@@ -1,6 +1,6 @@
 import { PassThrough } from "node:stream";
 import { terminalApproval } from "hubkeep/node";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { failure, setUp } from "../support/set-up.js";
 
 function atTerminal(...answers) {
@@ -37,6 +37,20 @@ describe("terminalApproval", () => {
     const { submit, pull } = atTerminal("y", "n");
     await Promise.allSettled([submit("First"), submit("Second")]);
     expect(pull.reviews).toHaveLength(1);
+  });
+
+  it.each([
+    ["its own terminal", true, [[process.pid, "SIGINT"]]],
+    ["another terminal", false, []],
+  ])("cancels on Ctrl-C at %s, and interrupts the program only at its own", async (_name, isOwn, signals) => {
+    onTestFinished(() => void vi.restoreAllMocks());
+    const [input, output] = [0, 1].map(() => Object.assign(new PassThrough(), { isTTY: true }));
+    output.on("data", (chunk) => String(chunk).includes("Allow?") && setImmediate(() => input.write("\x03")));
+    if (isOwn) vi.spyOn(process, "stdin", "get").mockReturnValue(input as never);
+    const kill = vi.spyOn(process, "kill").mockReturnValue(true);
+    const { github } = setUp({ approve: terminalApproval({ input, output }) });
+    expect((await failure(github.issues.create({ title: "Crash" }))).message).toContain("cancelled");
+    expect(kill.mock.calls).toEqual(signals);
   });
 
   it.skipIf(process.stdin.isTTY)("refuses when there is no terminal", async () => {
