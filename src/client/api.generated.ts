@@ -7,25 +7,21 @@ import type { CommitDetails, CommitSummary, Comparison, CreatedCommit } from "..
 import type { Blame, FileContents, FileTree } from "../operations/files/types.js";
 import type { CreatedIssue, Issue, IssueSummary, Label } from "../operations/issues/types.js";
 import type { PostedComment, UpdatedItem } from "../operations/items/types.js";
-import type { PullDiff } from "../operations/pulls/diff-types.js";
-import type { PullRequest } from "../operations/pulls/get-types.js";
-import type { CreatedPull, MergedPull, PullSummary, UpdatedBranch } from "../operations/pulls/types.js";
+import type { CreatedPull, MergedPull, PullDiff, PullRequest, PullSummary, UpdatedBranch } from "../operations/pulls/types.js";
 import type { Release, ReleaseSummary, WrittenRelease } from "../operations/releases/types.js";
-import type { Repository, RepositorySummary, ScopedPage, Tag } from "../operations/repos/types.js";
+import type { Repository, RepositorySummary, Tag } from "../operations/repos/types.js";
 import type { Review, ReviewThread, SubmittedReview, ThreadReply, ThreadState } from "../operations/reviews/types.js";
 import type { CodeHit, CommitHit, ItemHit } from "../operations/search/types.js";
+import type { ScopedPage } from "../operations/types.js";
 import type { CallOptions, Plan } from "./types.js";
 
 export type * from "../operations/account/types.js";
 export type * from "../operations/branches/types.js";
-export type * from "../operations/ci/check-types.js";
 export type * from "../operations/ci/types.js";
 export type * from "../operations/commits/types.js";
 export type * from "../operations/files/types.js";
 export type * from "../operations/issues/types.js";
 export type * from "../operations/items/types.js";
-export type * from "../operations/pulls/diff-types.js";
-export type * from "../operations/pulls/get-types.js";
 export type * from "../operations/pulls/types.js";
 export type * from "../operations/releases/types.js";
 export type * from "../operations/repos/types.js";

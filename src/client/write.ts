@@ -67,6 +67,7 @@ async function send(
     const data = await operation.send(intent.payload, {
       api,
       repo,
+      limits: call.client.limits,
       signal: call.signal,
       landed: (step) => landed.push(step),
       wasReported: (url) => reported.has(url),

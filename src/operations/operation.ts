@@ -15,9 +15,14 @@ export interface Target {
   readonly defaultRepo?: Repo;
 }
 
-export interface Context extends Target {
+/** What it takes to read from a repository. Reading, planning and sending all have it. */
+export interface Source {
   readonly api: Reader;
+  readonly repo: Repo;
   readonly limits: Limits;
+}
+
+export interface Context extends Target, Source {
   readonly signal?: AbortSignal;
   readonly transport?: Transport;
   /** The input came from a model, which saw rendered text and not exact data. */
@@ -54,9 +59,8 @@ export interface ReadContext extends Context {
   resume<Value>(name: string, work: () => Promise<Value>): Promise<Value>;
 }
 
-export interface SendContext {
+export interface SendContext extends Source {
   readonly api: Writer;
-  readonly repo: Repo;
   readonly signal?: AbortSignal;
   /** Records a step that took effect, such as "added the labels". If a later one fails, the error lists it. */
   landed(step: string): void;

@@ -1,3 +1,5 @@
+import type { Page } from "../core/sequence.js";
+
 /** A set of tools that can finish one kind of job. */
 export type JobPreset = "review" | "triage" | "ci" | "author" | "release";
 
@@ -35,4 +37,12 @@ export interface FileDiff extends ChangedFile {
    * - `no-text`: a binary or empty file, or a change of name or mode alone.
    */
   omitted?: "lock-file" | "too-large" | "no-text";
+}
+
+/** A page of a list or search that spans repositories. */
+export interface ScopedPage<Item> extends Page<Item> {
+  /** Where it looked: `owner/name`, or a pattern such as `owner/*`. Empty for everywhere. */
+  scope: string[];
+  /** The policy hides a part of what was asked for, whether or not anything there would have matched. */
+  limitedByPolicy?: true;
 }

@@ -1,6 +1,6 @@
 import { comparisonHead } from "../operations/commits/compare.js";
 import type { Comparison } from "../operations/commits/types.js";
-import type { PullDiff } from "../operations/pulls/diff-types.js";
+import type { PullDiff } from "../operations/pulls/types.js";
 import { fileDiffHead } from "../operations/shared/file-diffs.js";
 import { plural, shortSha } from "../operations/shared/format.js";
 import type { FileDiff } from "../operations/types.js";

@@ -4,7 +4,7 @@ import { hasCode } from "../../core/errors.js";
 import { route } from "../../core/route.js";
 import { defineRead } from "../operation.js";
 import { facts, mention } from "../shared/format.js";
-import { viewerLogin } from "../shared/viewer.js";
+import { viewerLogin } from "../shared/users.js";
 import type { AccountStatus, Quota } from "./types.js";
 
 interface RawRateLimit {

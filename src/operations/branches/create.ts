@@ -5,11 +5,11 @@ import { route, segments } from "../../core/route.js";
 import { needs } from "../../permissions/needs.js";
 import { literal } from "../../render/markdown.js";
 import { defineWrite } from "../operation.js";
+import { readStart } from "../shared/branch-start.js";
 import { branch, documented, inRepo, optional, ref } from "../shared/fields.js";
 import { shortSha } from "../shared/format.js";
 import { sendOrFind } from "../shared/lost-answer.js";
-import { branchExists, createBranch, readHead, saysItExists } from "./refs.js";
-import { readStart } from "./start.js";
+import { branchExists, createBranch, readHead, saysItExists } from "../shared/refs.js";
 import type { CreatedBranch } from "./types.js";
 
 const ADVICE = "It was left as it is: use it, or choose another name.";

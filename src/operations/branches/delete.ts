@@ -13,10 +13,10 @@ import {
   explainRefusedMove,
   moveBranch,
   NO_COMMIT,
-  qualified,
+  qualifiedBranch,
   type RawRef,
   readHead,
-} from "./refs.js";
+} from "../shared/refs.js";
 import type { DeletedBranch } from "./types.js";
 
 interface RawBranch {
@@ -43,7 +43,7 @@ export const remove = defineWrite({
     const name = shortBranch(input.branch);
     const { id, defaultBranchRef, ref } = await queryRepository<RawBranch>(context, {
       fields: FIELDS,
-      variables: { branch: ["String!", qualified(name)] },
+      variables: { branch: ["String!", qualifiedBranch(name)] },
       // A branch that is missing, or shares no history, cannot be compared.
       tolerate: (error) => error.path?.[2] === "compare",
     });

@@ -7,11 +7,10 @@ import { continued } from "../shared/fields.js";
 import { facts } from "../shared/format.js";
 import { type Table, table } from "../shared/list.js";
 import { readPull } from "../shared/pull.js";
-import type { Check } from "./check-types.js";
 import { exactlyOne, onCommit } from "./fields.js";
 import { readChecks } from "./read-checks.js";
-import { countStates, STATES, verdictLine } from "./tally.js";
-import type { CommitChecks } from "./types.js";
+import type { Check, CommitChecks } from "./types.js";
+import { countStates, STATES, verdictLine } from "./verdict.js";
 
 const CHECKS: Table<Check> = {
   columns: ["check", "result", "details"],

@@ -1,9 +1,9 @@
 import { hasCode } from "../../core/errors.js";
 import { route } from "../../core/route.js";
+import type { Source } from "../operation.js";
 import { type Finding, fromJob, toCheck } from "./findings.js";
 import { failedSteps, readExcerpt } from "./job-log.js";
 import type { RawJob } from "./raw.js";
-import type { Source } from "./read-checks.js";
 import type { CheckFailure } from "./types.js";
 
 const MOST_ANNOTATIONS = 10;

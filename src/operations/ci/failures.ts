@@ -6,7 +6,6 @@ import { notice, type View } from "../../render/sections.js";
 import { defineRead } from "../operation.js";
 import { continued, optional, positive } from "../shared/fields.js";
 import { facts, listed } from "../shared/format.js";
-import type { Check } from "./check-types.js";
 import { explainFailure } from "./explain-failure.js";
 import { exactlyOne, onCommit } from "./fields.js";
 import { sortFailures, surveyTarget } from "./find-failures.js";
@@ -14,8 +13,8 @@ import { toCheck } from "./findings.js";
 import { EXCERPT_TOKENS, excerptHead, logSection } from "./job-log.js";
 import { verdictOn } from "./read-checks.js";
 import { attemptNote } from "./runs.js";
-import { countStates, verdictLine } from "./tally.js";
-import type { CheckFailure, CiFailures } from "./types.js";
+import type { Check, CheckFailure, CiFailures } from "./types.js";
+import { countStates, verdictLine } from "./verdict.js";
 
 /** Also the most logs that one call downloads. */
 const PAGE_FAILURES = 5;

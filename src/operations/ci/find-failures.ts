@@ -1,6 +1,7 @@
+import type { Source } from "../operation.js";
 import { readPull } from "../shared/pull.js";
 import { type Finding, fromJob, reconcile } from "./findings.js";
-import { type Source, type Survey, surveyChecks } from "./read-checks.js";
+import { type Survey, surveyChecks } from "./read-checks.js";
 import { surveyAtOnce } from "./rollup.js";
 import { readJobs, readRun } from "./runs.js";
 

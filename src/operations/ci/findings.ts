@@ -1,7 +1,7 @@
 import { exactId } from "../../core/values.js";
-import type { Check } from "./check-types.js";
 import { type RawCheckRun, type RawJob, type RawRun, type RawStatus, type RawStep, resultOf } from "./raw.js";
-import { stateOf } from "./verdict.js";
+import type { Check } from "./types.js";
+import { progressOf } from "./verdict.js";
 
 /** A check, with what it takes to look into it. Without `job`, one that has a `run` stands for that whole run. */
 export interface Finding extends Check {
@@ -18,10 +18,6 @@ export type RunOutline = Pick<
   RawRun,
   "id" | "name" | "path" | "workflow_id" | "event" | "status" | "conclusion" | "html_url"
 >;
-
-export function progressOf(result: string): Pick<Check, "state" | "result"> {
-  return { state: stateOf(result), result };
-}
 
 export function fromCheckRun(raw: Omit<RawCheckRun, "head_sha">): Finding {
   // Actions' token also makes check runs that are no jobs and have no log. Only a job's address names a run.

@@ -1,37 +1,18 @@
-import type { Reader, ReadOptions } from "../../core/api.js";
 import { GitHubError, hasCode, quoted } from "../../core/errors.js";
-import { DEFAULT_LIMITS, type Limits } from "../../core/limits.js";
-import { isFullSha, type Repo, shortBranch } from "../../core/names.js";
-import { type Route, route, segments } from "../../core/route.js";
-import type { Check, ChecksVerdict } from "./check-types.js";
+import { isFullSha, shortBranch } from "../../core/names.js";
+import { route, segments } from "../../core/route.js";
+import type { Source } from "../operation.js";
+import { readPages } from "../shared/scan.js";
 import { type Finding, fromCheckRun, fromStatus, reconcile, toCheck } from "./findings.js";
 import type { RawCheckRun, RawRun, RawStatus } from "./raw.js";
+import type { Check, ChecksVerdict } from "./types.js";
 import { verdictOf } from "./verdict.js";
-
-export interface Source {
-  api: Reader;
-  repo: Repo;
-  limits?: Pick<Limits, "maxPages">;
-}
 
 export interface Survey {
   /** The commit, unless the token can read nothing that names it. */
   sha: string | null;
   findings: Finding[];
   incomplete?: string;
-}
-
-/** The pages of a list, up to the page limit. */
-export async function readPages<Body>(
-  { api, limits = DEFAULT_LIMITS }: Source,
-  path: Route,
-  options?: ReadOptions,
-): Promise<{ bodies: Body[]; isCut: boolean }> {
-  const bodies: Body[] = [];
-  for await (const { body, next } of api.pages<Body>(path, options)) {
-    if (bodies.push(body) >= limits.maxPages && next) return { bodies, isCut: true };
-  }
-  return { bodies, isCut: false };
 }
 
 function unlessForbidden(error: unknown): undefined {

@@ -1,8 +1,9 @@
 import { hasCode } from "../../core/errors.js";
+import type { Source } from "../operation.js";
 import { type Connection, nextOf, nodesOf, PAGE_INFO, queryRepository } from "../shared/graphql.js";
 import { type Finding, fromCheckRun, fromStatus, type RunOutline, reconcile } from "./findings.js";
 import type { RawCheckRun, RawProgress, RawStatus, RawStep } from "./raw.js";
-import type { Source, Survey } from "./read-checks.js";
+import type { Survey } from "./read-checks.js";
 
 interface CheckRunNode extends Omit<RawCheckRun, "head_sha" | "app" | "output"> {
   title: string | null;

@@ -1,12 +1,13 @@
 import { workflowFile } from "../../core/names.js";
 import { type Route, route } from "../../core/route.js";
 import { inline, literal } from "../../render/markdown.js";
+import type { Source } from "../operation.js";
 import { facts, shortSha } from "../shared/format.js";
 import type { Table } from "../shared/list.js";
-import { progressOf } from "./findings.js";
+import { readPages } from "../shared/scan.js";
 import { type RawJob, type RawRun, resultOf } from "./raw.js";
-import { readPages, type Source } from "./read-checks.js";
 import type { WorkflowJob, WorkflowRun } from "./types.js";
+import { progressOf } from "./verdict.js";
 
 export function readRun({ api, repo }: Source, run: number): Promise<RawRun> {
   return api.get<RawRun>(route`/repos/${repo}/actions/runs/${run}`);

@@ -1,6 +1,7 @@
-import type { CheckState, ChecksVerdict } from "./check-types.js";
+import { shortSha } from "../shared/format.js";
+import type { Check, CheckState, ChecksVerdict, CommitChecks } from "./types.js";
 
-const STATES = new Map<string, CheckState>([
+const STATE_OF_RESULT = new Map<string, CheckState>([
   ["success", "passing"],
   ["neutral", "skipped"],
   ["skipped", "skipped"],
@@ -11,7 +12,7 @@ const STATES = new Map<string, CheckState>([
 
 /** A result that GitHub adds later counts as failing, never as passing. */
 export function stateOf(result: string): CheckState {
-  return STATES.get(result) ?? "failing";
+  return STATE_OF_RESULT.get(result) ?? "failing";
 }
 
 /** @param isPartial Some checks could not be read, so all that is certain is a failure. */
@@ -20,4 +21,28 @@ export function verdictOf(states: readonly CheckState[], isPartial: boolean): Ch
   if (isPartial) return "unknown";
   if (states.includes("pending")) return "pending";
   return states.length > 0 ? "passing" : "none";
+}
+
+/** From the most pressing to the least. */
+export const STATES: readonly CheckState[] = ["failing", "pending", "passing", "skipped"];
+
+export function countStates(checks: readonly Check[]): Record<CheckState, number> {
+  const counts = { failing: 0, pending: 0, passing: 0, skipped: 0 };
+  for (const { state } of checks) counts[state]++;
+  return counts;
+}
+
+export function verdictLine({
+  sha,
+  verdict,
+  counts,
+}: Pick<CommitChecks, "sha" | "verdict" | "counts">): string {
+  const at = sha ? ` at ${shortSha(sha)}` : "";
+  if (verdict === "none") return `No checks${at}: there is no CI, or it has yet to start.`;
+  const tally = STATES.flatMap((state) => (counts[state] > 0 ? `${counts[state]} ${state}` : []));
+  return `${verdict}${at}${tally.length > 0 ? `: ${tally.join(", ")}` : ""}`;
+}
+
+export function progressOf(result: string): Pick<Check, "state" | "result"> {
+  return { state: stateOf(result), result };
 }

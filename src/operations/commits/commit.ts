@@ -1,5 +1,5 @@
 import { inline } from "../../render/markdown.js";
-import { day, mention, shortSha } from "../shared/format.js";
+import { authorCell, day, shortSha, subjectOf } from "../shared/format.js";
 import type { Table } from "../shared/list.js";
 import type { CommitSummary } from "./types.js";
 
@@ -25,15 +25,6 @@ export function toCommit({ sha, html_url: url, author, commit }: RawCommit): Com
     date: commit.author?.date ?? null,
     url,
   };
-}
-
-/** Anyone can write any name into a commit, so one without an account is quoted and cannot pass for a login. */
-export function authorCell({ author, authorName }: Pick<CommitSummary, "author" | "authorName">): string {
-  return author ? mention(author) : JSON.stringify(inline(authorName));
-}
-
-export function subjectOf(message: string): string {
-  return message.trimStart().split("\n", 1)[0]?.trimEnd() ?? "";
 }
 
 export const commitTable: Table<CommitSummary> = {

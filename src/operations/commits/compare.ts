@@ -4,7 +4,6 @@ import { isRefName } from "../../core/names.js";
 import { route } from "../../core/route.js";
 import { needs } from "../../permissions/needs.js";
 import { notice } from "../../render/sections.js";
-import { explainRevision } from "../files/revision.js";
 import { defineRead } from "../operation.js";
 import { continued, documented, inRepo, optional } from "../shared/fields.js";
 import {
@@ -17,6 +16,7 @@ import {
 } from "../shared/file-diffs.js";
 import { facts, plural, shortSha } from "../shared/format.js";
 import { table } from "../shared/list.js";
+import { explainRevision } from "../shared/revision.js";
 import { commitTable, type RawCommit, toCommit } from "./commit.js";
 import type { Comparison } from "./types.js";
 

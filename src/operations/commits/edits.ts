@@ -1,8 +1,9 @@
 import { SHOWN_CR } from "../../diff/numbered.js";
 import { searcher } from "../../diff/quotes.js";
 import { replaceInvisible, spellCharacter } from "../../render/invisible.js";
+import { withLineFeeds } from "../shared/text.js";
 import type { Edit } from "./changes.js";
-import { adoptEndings, endingAt, withLineFeeds } from "./line-endings.js";
+import { adoptEndings, endingAt } from "./line-endings.js";
 import { nearMiss } from "./near-miss.js";
 
 export interface Edited {

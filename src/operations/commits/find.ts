@@ -1,9 +1,9 @@
 import { GitHubError } from "../../core/errors.js";
-import { qualified } from "../branches/refs.js";
-import { blobSha, toBytes } from "../files/blob.js";
-import { entriesOf, entriesQuery, type RawEntries } from "../files/entries.js";
 import type { SendContext } from "../operation.js";
+import { blobSha, toBytes } from "../shared/blob.js";
+import { entriesOf, entriesQuery, type RawEntries } from "../shared/entries.js";
 import { type Connection, nodesOf, queryRepository } from "../shared/graphql.js";
+import { qualifiedBranch } from "../shared/refs.js";
 import type { CommitPayload, Landed } from "./payload.js";
 
 interface RawHistory {
@@ -35,7 +35,7 @@ export async function findCommit(context: SendContext, payload: CommitPayload): 
   const parent = payload.parent?.commit;
   const { ref } = await queryRepository<RawHistory>(context, {
     fields: HISTORY,
-    variables: { branch: ["String!", qualified(payload.branch)] },
+    variables: { branch: ["String!", qualifiedBranch(payload.branch)] },
   });
   const history = nodesOf(ref?.target.history);
   if (history.length === 0 || history[0]?.oid === parent) return undefined;

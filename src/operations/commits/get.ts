@@ -3,7 +3,6 @@ import { route } from "../../core/route.js";
 import type { Chunk } from "../../core/sequence.js";
 import { needs } from "../../permissions/needs.js";
 import { notice } from "../../render/sections.js";
-import { explainRevision } from "../files/revision.js";
 import { defineRead } from "../operation.js";
 import { continued, documented, inRepo, ref } from "../shared/fields.js";
 import {
@@ -13,9 +12,10 @@ import {
   type RawFile,
   selectDiffs,
 } from "../shared/file-diffs.js";
-import { day, facts, listed, shortSha } from "../shared/format.js";
+import { authorCell, day, facts, listed, shortSha } from "../shared/format.js";
+import { explainRevision } from "../shared/revision.js";
 import type { FileDiff } from "../types.js";
-import { authorCell, type RawCommit, toCommit } from "./commit.js";
+import { type RawCommit, toCommit } from "./commit.js";
 import type { CommitDetails } from "./types.js";
 
 interface RawDetails extends RawCommit {

@@ -1,8 +1,4 @@
-import { BOM, splitLines, withoutEnding } from "../files/blob.js";
-
-export function withLineFeeds(text: string): string {
-  return text.replaceAll("\r\n", "\n");
-}
+import { BOM, splitLines, withLineFeeds, withoutEnding } from "../shared/text.js";
 
 function endingOf(line: string | undefined): string {
   return line?.slice(withoutEnding(line).length) ?? "";

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { route } from "../../core/route.js";
 import { needs } from "../../permissions/needs.js";
-import { atRef, explainRevision, isEmptyRepository } from "../files/revision.js";
 import { inRepo, nonBlank, optional, paged, path, text, timestamp } from "../shared/fields.js";
 import { defineList, restChunks } from "../shared/list.js";
-import { viewerLogin } from "../shared/viewer.js";
+import { atRef, explainRevision, isEmptyRepository } from "../shared/revision.js";
+import { viewerLogin } from "../shared/users.js";
 import { commitTable, type RawCommit, toCommit } from "./commit.js";
 
 export const list = defineList({

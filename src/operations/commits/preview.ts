@@ -1,8 +1,8 @@
 import { NO_NEWLINE } from "../../diff/numbered.js";
 import type { PreviewPart } from "../../render/preview.js";
-import { splitLines, withoutEnding } from "../files/blob.js";
-import { kindOf } from "../files/entries.js";
+import { kindOf } from "../shared/entries.js";
 import { plural } from "../shared/format.js";
+import { splitLines, withoutEnding } from "../shared/text.js";
 import type { Resolved } from "./resolve.js";
 
 /** For all files together. Finding the smallest diff of a rewrite takes quadratic time. */

@@ -1,5 +1,6 @@
 import { invalidInput, quoted } from "../../core/errors.js";
 import { literal } from "../../render/markdown.js";
+import type { Context } from "../operation.js";
 import {
   DIRECTORY,
   type Entry,
@@ -8,8 +9,7 @@ import {
   SUBMODULE,
   SYMLINK,
   verifiedText,
-} from "../files/entries.js";
-import type { Context } from "../operation.js";
+} from "../shared/entries.js";
 import { type Change, foldersAbove } from "./changes.js";
 import { applyEdits } from "./edits.js";
 import { overwrite } from "./line-endings.js";

@@ -1,18 +1,18 @@
 import { GitHubError, hasCode, quoted, reword } from "../../core/errors.js";
 import { route, segments } from "../../core/route.js";
+import type { SendContext } from "../operation.js";
+import { toBase64, toBytes } from "../shared/blob.js";
+import { sendOrFind } from "../shared/lost-answer.js";
 import {
   branchExists,
   createBranch,
   explainRefusedMove,
   moveBranch,
   NO_COMMIT,
-  qualified,
+  qualifiedBranch,
   readHead,
   saysItExists,
-} from "../branches/refs.js";
-import { toBase64, toBytes } from "../files/blob.js";
-import type { SendContext } from "../operation.js";
-import { sendOrFind } from "../shared/lost-answer.js";
+} from "../shared/refs.js";
 import { findCommit } from "./find.js";
 import { type CommitPayload, type FileWrite, type Landed, messageOf, needsGitData } from "./payload.js";
 
@@ -33,7 +33,7 @@ const ON_NEW_BRANCH = `mutation($ref:CreateRefInput!,$commit:CreateCommitOnBranc
 async function commitSigned({ api, repo }: SendContext, payload: Payload): Promise<Landed> {
   const { repositoryId, branch, branchId, parent, headline, body, files } = payload;
   // The schema asks for a short name, but a branch called `heads/main` must not be taken for `main`.
-  const branchName = /^(?:heads|tags|remotes|pull)\//.test(branch) ? qualified(branch) : branch;
+  const branchName = /^(?:heads|tags|remotes|pull)\//.test(branch) ? qualifiedBranch(branch) : branch;
   const commit = {
     branch: branchId ? { id: branchId } : { repositoryNameWithOwner: repo.fullName, branchName },
     expectedHeadOid: parent.commit,
@@ -45,7 +45,7 @@ async function commitSigned({ api, repo }: SendContext, payload: Payload): Promi
       deletions: files.flatMap(({ path, text }) => (text === null ? { path } : [])),
     },
   };
-  const ref = branchId ? undefined : { repositoryId, name: qualified(branch), oid: parent.commit };
+  const ref = branchId ? undefined : { repositoryId, name: qualifiedBranch(branch), oid: parent.commit };
   const data = await api.mutate<{ createCommitOnBranch: { commit: Landed } }>(
     ref ? ON_NEW_BRANCH : ON_BRANCH,
     { ref, commit },

@@ -2,20 +2,13 @@ import { z } from "zod";
 import { GitHubError, invalidInput, quoted } from "../../core/errors.js";
 import { needs } from "../../permissions/needs.js";
 import { inline } from "../../render/markdown.js";
-import { authorCell } from "../commits/commit.js";
 import { defineRead } from "../operation.js";
 import { continued, documented, inRepo, path } from "../shared/fields.js";
-import { day, plural, shortSha } from "../shared/format.js";
+import { authorCell, day, plural, shortSha } from "../shared/format.js";
 import { queryRepository } from "../shared/graphql.js";
+import { checkLines, inLines } from "../shared/line-range.js";
 import { table } from "../shared/list.js";
-import {
-  atRef,
-  checkLines,
-  describeRevision,
-  emptyRepository,
-  inLines,
-  unknownRevision,
-} from "./revision.js";
+import { atRef, describeRevision, emptyRepository, unknownRevision } from "../shared/revision.js";
 import type { Blame, BlameRange } from "./types.js";
 
 interface RawRange {

@@ -3,17 +3,10 @@ import { GitHubError, quoted } from "../../core/errors.js";
 import { needs } from "../../permissions/needs.js";
 import { defineRead, type ReadContext } from "../operation.js";
 import { continued, inRepo, optional, path } from "../shared/fields.js";
+import { checkLines, inLines, type LineRange } from "../shared/line-range.js";
 import { compileMatcher, MATCH_HINT, MATCH_RULES, pattern } from "../shared/matcher.js";
+import { atRevision, checkRevision, describeRevision, type Revision } from "../shared/revision.js";
 import { readContent } from "./contents.js";
-import {
-  atRevision,
-  checkLines,
-  checkRevision,
-  describeRevision,
-  inLines,
-  type LineRange,
-  type Revision,
-} from "./revision.js";
 import { fileSection } from "./sections.js";
 import { selectLines } from "./select.js";
 import { readSeveral } from "./several.js";

@@ -1,5 +1,5 @@
-import { BOM, splitLines, withoutEnding } from "./blob.js";
-import type { LineRange } from "./revision.js";
+import type { LineRange } from "../shared/line-range.js";
+import { BOM, splitLines, withoutEnding } from "../shared/text.js";
 import type { FileContent, FileExcerpt } from "./types.js";
 
 const CONTEXT_LINES = 2;

@@ -1,10 +1,17 @@
 import { hasCode } from "../../core/errors.js";
 import type { Context } from "../operation.js";
+import { toBytes } from "../shared/blob.js";
+import {
+  type Entry,
+  entriesOf,
+  entriesQuery,
+  type RawEntries,
+  SYMLINK,
+  verifiedText,
+} from "../shared/entries.js";
 import { queryRepository } from "../shared/graphql.js";
-import { toBytes } from "./blob.js";
+import { type Revision, refOf } from "../shared/revision.js";
 import { classify, readContent } from "./contents.js";
-import { type Entry, entriesOf, entriesQuery, type RawEntries, SYMLINK, verifiedText } from "./entries.js";
-import { type Revision, refOf } from "./revision.js";
 import type { FileContent } from "./types.js";
 
 /** Undefined where REST may still answer, or has the better words for why it cannot. */

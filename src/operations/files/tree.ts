@@ -5,7 +5,6 @@ import { needs } from "../../permissions/needs.js";
 import { notice } from "../../render/sections.js";
 import { defineRead, type ReadContext } from "../operation.js";
 import { continued, inRepo, optional, path } from "../shared/fields.js";
-import { compileGlob } from "./glob.js";
 import {
   atRevision,
   checkRevision,
@@ -13,7 +12,8 @@ import {
   isEmptyRepository,
   type Revision,
   refOf,
-} from "./revision.js";
+} from "../shared/revision.js";
+import { compileGlob } from "./glob.js";
 import { entryName, folderLabel, folderOf, treeLines } from "./sections.js";
 import type { FileTree, TreeEntry } from "./types.js";
 import { walkTree } from "./walk.js";

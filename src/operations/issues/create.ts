@@ -1,15 +1,16 @@
 import { z } from "zod";
 import { route } from "../../core/route.js";
 import { needs } from "../../permissions/needs.js";
-import { sameText } from "../items/body.js";
 import { droppedFrom, droppedNotice, knownOf, membership, settingMilestone } from "../items/effects.js";
-import { assignees, inMilestone, labels, resolveMe } from "../items/fields.js";
+import { assignees, inMilestone, labels } from "../items/fields.js";
 import { creationOf, type RawItem, toSummary } from "../items/item.js";
 import { findMilestone } from "../items/milestone.js";
-import { scan } from "../items/scan.js";
 import { defineWrite, type SendContext } from "../operation.js";
 import { body, documented, inRepo, optional, title } from "../shared/fields.js";
 import { type Search, sendOrFind } from "../shared/lost-answer.js";
+import { scan } from "../shared/scan.js";
+import { sameText } from "../shared/text.js";
+import { resolveMe } from "../shared/users.js";
 import type { CreatedIssue } from "./types.js";
 
 interface Payload {

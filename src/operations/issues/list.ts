@@ -3,10 +3,11 @@ import { quoted } from "../../core/errors.js";
 import { route } from "../../core/route.js";
 import { needs } from "../../permissions/needs.js";
 import { inline } from "../../render/markdown.js";
-import { labels, login, resolveMe } from "../items/fields.js";
+import { labels, login } from "../items/fields.js";
 import type { RawItem } from "../items/item.js";
 import { inRepo, optional, paged, timestamp } from "../shared/fields.js";
 import { defineList, restChunks } from "../shared/list.js";
+import { resolveMe } from "../shared/users.js";
 import { toIssue } from "./issue.js";
 import type { IssueSummary } from "./types.js";
 

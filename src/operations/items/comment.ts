@@ -7,11 +7,12 @@ import { standsForHidden } from "../../render/prose.js";
 import { type Context, defineWrite, type SendContext, type WriteOperation } from "../operation.js";
 import { body as bodyField, documented, nonBlank, onPull, optional, text } from "../shared/fields.js";
 import { sendOrFind } from "../shared/lost-answer.js";
-import { viewerLogin } from "../shared/viewer.js";
-import { addedText, checkLength, replacing, sameText } from "./body.js";
+import { scan } from "../shared/scan.js";
+import { addedText, sameText } from "../shared/text.js";
+import { viewerLogin } from "../shared/users.js";
+import { checkLength, replacing } from "./body.js";
 import { onIssue } from "./fields.js";
 import { creationOf, type Kind, mayShow, NOUNS, type RawComment, READERS } from "./item.js";
-import { scan } from "./scan.js";
 import type { PostedComment } from "./types.js";
 
 export interface Input {

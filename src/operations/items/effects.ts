@@ -2,8 +2,9 @@ import { quoted } from "../../core/errors.js";
 import { type Repo, sameName } from "../../core/names.js";
 import { inline } from "../../render/markdown.js";
 import { notice } from "../../render/sections.js";
-import { sameText } from "./body.js";
-import { loginsOf, type RawItem, type RawPullItem, toSummary } from "./item.js";
+import { sameText } from "../shared/text.js";
+import { loginsOf } from "../shared/users.js";
+import { type RawItem, type RawPullItem, toSummary } from "./item.js";
 import type { UpdatedItem } from "./types.js";
 
 /** What an answer says of an item. Endpoints differ in how much that is. */

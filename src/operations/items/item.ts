@@ -1,22 +1,16 @@
-import type { Reader } from "../../core/api.js";
 import { type GitHubError, hasCode, invalidInput } from "../../core/errors.js";
-import type { Repo } from "../../core/names.js";
 import { route } from "../../core/route.js";
 import { needs } from "../../permissions/needs.js";
-import type { Context } from "../operation.js";
+import type { Context, Source } from "../operation.js";
 import type { Created } from "../shared/lost-answer.js";
-import { type RawPull, type RawUser, readPull } from "../shared/pull.js";
+import { type RawPull, readPull } from "../shared/pull.js";
+import { loginsOf, type RawUser } from "../shared/users.js";
 import type { Comment } from "../types.js";
 import type { ItemState, ItemSummary } from "./types.js";
 
 export type Kind = "issue" | "pr";
 
 export const NOUNS = { issue: "issue", pr: "pull request" } as const;
-
-export interface Source {
-  api: Reader;
-  repo: Repo;
-}
 
 export interface RawLabel {
   name: string;
@@ -61,10 +55,6 @@ export interface RawComment {
   body?: string | null;
   created_at: string;
   html_url: string;
-}
-
-export function loginsOf(users: (RawUser | null)[] | null | undefined): string[] {
-  return users?.flatMap((user) => user?.login ?? []) ?? [];
 }
 
 export function namesOf(labels: readonly { name: string }[] | undefined): string[] {

@@ -3,7 +3,7 @@ import { sameName } from "../../core/names.js";
 import { route } from "../../core/route.js";
 import { needs } from "../../permissions/needs.js";
 import type { Context } from "../operation.js";
-import { scan } from "./scan.js";
+import { scan } from "../shared/scan.js";
 
 interface RawMilestone {
   number: number;

@@ -11,9 +11,11 @@ import type { View } from "../../render/sections.js";
 import type { Context, Draft } from "../operation.js";
 import { body, clientOnly, optional, title } from "../shared/fields.js";
 import { facts, listed } from "../shared/format.js";
-import { addedText, checkLength, replacing } from "./body.js";
+import { addedText } from "../shared/text.js";
+import { resolveMe } from "../shared/users.js";
+import { checkLength, replacing } from "./body.js";
 import { droppedNotice, includesName, membership, setting, settingMilestone, writing } from "./effects.js";
-import { assignees, inMilestone, labels, resolveMe } from "./fields.js";
+import { assignees, inMilestone, labels } from "./fields.js";
 import { itemUrl, type Kind, mayShow, NOUNS, namesOf, type RawItem } from "./item.js";
 import { findMilestone } from "./milestone.js";
 import {

@@ -3,9 +3,7 @@ import { GitHubError, hasCode, invalidInput, quoted } from "../../core/errors.js
 import { sameName, shortBranch } from "../../core/names.js";
 import { route } from "../../core/route.js";
 import { needs } from "../../permissions/needs.js";
-import { sameText } from "../items/body.js";
 import { droppedNotice, reviewersOf } from "../items/effects.js";
-import { head, qualifiedHead, reviewers, splitHead } from "../items/fields.js";
 import { creationOf, mayShow, type RawPullItem } from "../items/item.js";
 import { addingReviewers, checkTeams, runSteps } from "../items/steps.js";
 import { type Context, defineWrite, type SendContext } from "../operation.js";
@@ -13,6 +11,8 @@ import { body, branch, documented, inRepo, optional, title } from "../shared/fie
 import { shortSha } from "../shared/format.js";
 import { type Connection, nodesOf, queryRepository } from "../shared/graphql.js";
 import { sendOrFind } from "../shared/lost-answer.js";
+import { sameText } from "../shared/text.js";
+import { head, qualifiedHead, reviewers, splitHead } from "./fields.js";
 import type { CreatedPull } from "./types.js";
 
 interface Payload {

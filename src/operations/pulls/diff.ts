@@ -8,7 +8,7 @@ import { plural, shortSha } from "../shared/format.js";
 import type { RawPull } from "../shared/pull.js";
 import { filesCapNotice, pullFilePages } from "../shared/pull-files.js";
 import type { FileDiff } from "../types.js";
-import type { PullDiff } from "./diff-types.js";
+import type { PullDiff } from "./types.js";
 
 export const diff = defineRead({
   description:

@@ -1,12 +1,12 @@
 import { GitHubError, hasCode } from "../../core/errors.js";
-import type { ChecksVerdict } from "../ci/check-types.js";
+import type { ChecksVerdict } from "../ci/types.js";
 import { stateOf, verdictOf } from "../ci/verdict.js";
 import type { Context } from "../operation.js";
 import { AUTHOR, type Connection, loginOf, nodesOf, PAGE_INFO, type RawActor } from "../shared/graphql.js";
 import { queryPull } from "../shared/pull.js";
 import { filesCapNotice } from "../shared/pull-files.js";
 import { SECTIONS, type SectionName } from "./get-sections.js";
-import type { PullRequest } from "./get-types.js";
+import type { PullRequest } from "./types.js";
 
 // Teams among the requested reviewers are only counted: naming one fails the whole query for a token without read:org.
 const FIELDS = `number title body state isDraft ${AUTHOR} url baseRefName headRefName headRefOid

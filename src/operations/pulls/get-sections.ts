@@ -1,7 +1,7 @@
 import { exactId } from "../../core/values.js";
 import { inline, literal } from "../../render/markdown.js";
 import type { View } from "../../render/sections.js";
-import type { Check } from "../ci/check-types.js";
+import type { Check } from "../ci/types.js";
 import { stateOf } from "../ci/verdict.js";
 import type { Context } from "../operation.js";
 import { reviewSection } from "../reviews/review.js";
@@ -12,7 +12,7 @@ import { commentSection, facts, listed, mention, shortSha } from "../shared/form
 import { AUTHOR, loginOf, type RawActor } from "../shared/graphql.js";
 import { COMMENT_FIELDS, fromCommentNode } from "../shared/graphql-comments.js";
 import type { ChangedFile, FileStatus } from "../types.js";
-import type { PullCommit, PullSections } from "./get-types.js";
+import type { PullCommit, PullSections } from "./types.js";
 
 export type SectionName = keyof PullSections;
 export type ItemOf<Name extends SectionName> = NonNullable<PullSections[Name]>[number];

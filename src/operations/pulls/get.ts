@@ -10,7 +10,7 @@ import { day, facts, listed, mention, plural, shortSha } from "../shared/format.
 import { nextOf, nodesOf } from "../shared/graphql.js";
 import { askForPull } from "./get-query.js";
 import { SECTION_NAMES, SECTIONS, type SectionName, type SectionSource } from "./get-sections.js";
-import type { PullRequest } from "./get-types.js";
+import type { PullRequest } from "./types.js";
 
 /** An item of a section, or with no section the description, which comes first. */
 interface Piece {

@@ -3,10 +3,10 @@ import { type Repo, sameName, shortBranch } from "../../core/names.js";
 import { route } from "../../core/route.js";
 import { needs } from "../../permissions/needs.js";
 import { inline, literal } from "../../render/markdown.js";
-import { head, qualifiedHead } from "../items/fields.js";
 import { type RawPullItem, toSummary } from "../items/item.js";
 import { branch, inRepo, optional, paged } from "../shared/fields.js";
 import { defineList, restChunks } from "../shared/list.js";
+import { head, qualifiedHead } from "./fields.js";
 import type { PullSummary } from "./types.js";
 
 function toPull(raw: RawPullItem, repo: Repo): PullSummary {

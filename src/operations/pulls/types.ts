@@ -1,4 +1,7 @@
+import type { Check, ChecksVerdict } from "../ci/types.js";
 import type { ItemSummary } from "../items/types.js";
+import type { Review, ReviewThread } from "../reviews/types.js";
+import type { ChangedFile, Comment, FileDiff } from "../types.js";
 
 /** A pull request in a list. */
 export interface PullSummary extends ItemSummary {
@@ -38,4 +41,84 @@ export interface UpdatedBranch {
   url: string;
   /** GitHub merges in the background, so after `started` the new head takes a moment to appear. */
   status: "started" | "up-to-date";
+}
+
+/** A commit of a pull request. */
+export interface PullCommit {
+  sha: string;
+  /** The login, or the name in the commit when it belongs to no account. */
+  author: string | null;
+  /** The first line of the message. */
+  subject: string;
+}
+
+/** The sections of a pull request. One that was not included is absent; a long one continues on the next page. */
+export interface PullSections {
+  checks?: Check[];
+  reviews?: Review[];
+  threads?: ReviewThread[];
+  comments?: Comment[];
+  commits?: PullCommit[];
+  files?: ChangedFile[];
+}
+
+/** A pull request, with one page of its sections. */
+export interface PullRequest extends PullSections {
+  number: number;
+  title: string;
+  body: string;
+  state: "open" | "closed" | "merged";
+  draft: boolean;
+  /** The login, or null for a deleted account. */
+  author: string | null;
+  url: string;
+  /** The branch that it would merge into. */
+  base: string;
+  /** The branch that it comes from. */
+  branch: string;
+  /** The head commit, which `expectedHead` takes. */
+  head: string;
+  /** `owner/name` of the branch's repository. Null once a fork is deleted. */
+  headRepo: string | null;
+  /** Whether it merges without conflicts. Null while GitHub is still working that out. */
+  mergeable: boolean | null;
+  /** GitHub's word for what stands in the way, such as `clean`, `blocked`, `behind` or `unstable`. */
+  mergeState: string;
+  /** Over all reviews, where the base branch requires some. */
+  reviewDecision: "approved" | "changes_requested" | "review_required" | null;
+  /** Over all checks, whatever this page holds. Absent unless `checks` is included. */
+  checksVerdict?: ChecksVerdict;
+  labels: string[];
+  assignees: string[];
+  /** The people and apps whose review is still awaited. */
+  reviewers: string[];
+  /** How many teams are awaited too. Their names need a token for the organization. */
+  reviewerTeams: number;
+  milestone: string | null;
+  additions: number;
+  deletions: number;
+  changedFiles: number;
+  createdAt: string;
+  updatedAt: string;
+  /** Pass this as `cursor` for the rest of the sections. */
+  next?: string;
+  /** Why GitHub itself held something back. */
+  incomplete?: string;
+}
+
+/** One page of a pull request's diff. */
+export interface PullDiff {
+  /** The head commit that this is the diff of. */
+  head: string;
+  /** Files changed in the whole pull request. */
+  changedFiles: number;
+  /** Lines added in the whole pull request. */
+  additions: number;
+  /** Lines removed in the whole pull request. */
+  deletions: number;
+  files: FileDiff[];
+  /** Pass this as `cursor` for the rest. */
+  next?: string;
+  /** Why GitHub itself held something back. */
+  incomplete?: string;
 }

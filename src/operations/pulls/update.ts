@@ -3,7 +3,6 @@ import { GitHubError, hasCode, invalidInput, quoted } from "../../core/errors.js
 import { shortBranch } from "../../core/names.js";
 import { route, segments } from "../../core/route.js";
 import { setting } from "../items/effects.js";
-import { reviewers } from "../items/fields.js";
 import { readPullItem } from "../items/item.js";
 import { addingReviewers, checkTeams, type Step } from "../items/steps.js";
 import type { UpdatedItem } from "../items/types.js";
@@ -17,6 +16,7 @@ import {
 } from "../items/update.js";
 import { type Context, defineWrite, type SendContext } from "../operation.js";
 import { branch, onPull, optional } from "../shared/fields.js";
+import { reviewers } from "./fields.js";
 
 const STAGES = {
   draft: { mutation: "convertPullRequestToDraft", what: "convert it to a draft" },

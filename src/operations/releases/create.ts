@@ -4,11 +4,11 @@ import { sameName, shortTag } from "../../core/names.js";
 import { route } from "../../core/route.js";
 import { needs } from "../../permissions/needs.js";
 import { literal } from "../../render/markdown.js";
-import { guardedPathsAt } from "../branches/start.js";
 import { defineWrite, type SendContext } from "../operation.js";
+import { guardedPathsAt } from "../shared/branch-start.js";
 import { documented, inRepo, optional, ref, title } from "../shared/fields.js";
 import { sendOrFind } from "../shared/lost-answer.js";
-import { viewerLogin } from "../shared/viewer.js";
+import { viewerLogin } from "../shared/users.js";
 import {
   findClashes,
   findReleases,

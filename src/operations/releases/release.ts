@@ -1,10 +1,10 @@
 import { z } from "zod";
-import type { Reader } from "../../core/api.js";
 import { GitHubError, hasCode, quoted } from "../../core/errors.js";
 import { isFullSha, isRefName, type Repo, shortTag } from "../../core/names.js";
 import { route } from "../../core/route.js";
+import type { Source } from "../operation.js";
 import { text } from "../shared/fields.js";
-import type { RawUser } from "../shared/pull.js";
+import type { RawUser } from "../shared/users.js";
 import type { ReleaseSummary, WrittenRelease } from "./types.js";
 
 export interface RawRelease {
@@ -56,8 +56,6 @@ export interface Found {
   /** The list went on past the page limit, so an older draft could have been missed. */
   isPartial?: true;
 }
-
-type Source = { api: Reader; repo: Repo };
 
 async function findPublished({ api, repo }: Source, tag: string): Promise<Found | undefined> {
   try {

@@ -11,8 +11,9 @@ import { defineRead } from "../operation.js";
 import { optional, paged } from "../shared/fields.js";
 import { type Paging, restChunks, table } from "../shared/list.js";
 import { admitsFrom, EVERYWHERE, ownerName, spanView, takeSpan } from "../shared/span.js";
+import type { ScopedPage } from "../types.js";
 import { type RawRepository, repositoryTable, toRepositorySummary } from "./repository.js";
-import type { RepositorySummary, ScopedPage } from "./types.js";
+import type { RepositorySummary } from "./types.js";
 
 type Listing = AsyncGenerator<Chunk<RawRepository>>;
 type Body = RawRepository[] | { repositories: RawRepository[] };

@@ -1,5 +1,3 @@
-import type { Page } from "../../core/sequence.js";
-
 /** A repository, as lists and searches give it. */
 export interface RepositorySummary {
   /** `owner/name`. */
@@ -27,14 +25,6 @@ export interface Repository extends RepositorySummary {
   openIssuesAndPulls: number;
   /** The repository that it was forked from, unless the policy hides that one. */
   parent?: string;
-}
-
-/** A page of a list or search that spans repositories. */
-export interface ScopedPage<Item> extends Page<Item> {
-  /** Where it looked: `owner/name`, or a pattern such as `owner/*`. Empty for everywhere. */
-  scope: string[];
-  /** The policy hides a part of what was asked for, whether or not anything there would have matched. */
-  limitedByPolicy?: true;
 }
 
 /** A git tag. */

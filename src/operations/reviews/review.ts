@@ -1,7 +1,7 @@
 import { GitHubError, hasCode, reword } from "../../core/errors.js";
 import type { Section } from "../../render/sections.js";
 import { mention, shortSha } from "../shared/format.js";
-import type { RawUser } from "../shared/pull.js";
+import type { RawUser } from "../shared/users.js";
 import type { Review, ReviewState } from "./types.js";
 
 export interface RawReview {

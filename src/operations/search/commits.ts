@@ -1,7 +1,7 @@
 import { route } from "../../core/route.js";
 import { inline, literal } from "../../render/markdown.js";
 import { day, mention, shortSha } from "../shared/format.js";
-import type { RawUser } from "../shared/pull.js";
+import type { RawUser } from "../shared/users.js";
 import { contentSearch, type RawInRepository } from "./contents.js";
 import { defineSearch } from "./define-search.js";
 import type { CommitHit } from "./types.js";

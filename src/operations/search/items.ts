@@ -1,7 +1,7 @@
 import { route } from "../../core/route.js";
 import { needs } from "../../permissions/needs.js";
 import { inline, literal } from "../../render/markdown.js";
-import type { RawUser } from "../shared/pull.js";
+import type { RawUser } from "../shared/users.js";
 import type { SearchDeclaration } from "./define-search.js";
 import type { Kind } from "./query.js";
 import type { ItemHit } from "./types.js";

@@ -32,3 +32,12 @@ export function listed(label: string, names: readonly string[]): string | undefi
 export function commentSection(comment: Comment): Section {
   return { head: `${mention(comment.author)} ${day(comment.createdAt)}:`, body: comment.body, kind: "prose" };
 }
+
+/** Anyone can write any name into a commit, so one without an account is quoted and cannot pass for a login. */
+export function authorCell({ author, authorName }: { author: string | null; authorName: string }): string {
+  return author ? mention(author) : JSON.stringify(inline(authorName));
+}
+
+export function subjectOf(message: string): string {
+  return message.trimStart().split("\n", 1)[0]?.trimEnd() ?? "";
+}

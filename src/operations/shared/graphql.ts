@@ -1,6 +1,7 @@
-import type { QueryOptions, Reader } from "../../core/api.js";
+import type { QueryOptions } from "../../core/api.js";
 import { GitHubError } from "../../core/errors.js";
-import { type Repo, sameName } from "../../core/names.js";
+import { sameName } from "../../core/names.js";
+import type { Source } from "../operation.js";
 
 export interface Connection<Node> {
   totalCount?: number;
@@ -40,7 +41,7 @@ export interface RepositoryQuery extends QueryOptions {
 
 /** Queries one repository. GraphQL follows a rename without a word, so this fails with `moved` as REST does. */
 export async function queryRepository<Data>(
-  { api, repo }: { api: Reader; repo: Repo },
+  { api, repo }: Source,
   { fields, variables = {}, tolerate }: RepositoryQuery,
 ): Promise<Data> {
   const entries = Object.entries({

@@ -2,7 +2,7 @@ import { GitHubError, hasCode } from "../../core/errors.js";
 import { sameName } from "../../core/names.js";
 import { sleep } from "../../core/wait.js";
 import type { SendContext } from "../operation.js";
-import { viewerLogin } from "./viewer.js";
+import { viewerLogin } from "./users.js";
 
 /** GitHub's lists can lag behind a write, so one look proves nothing. */
 const PAUSES_BEFORE_LOOKING_MS = [0, 1000];

@@ -1,7 +1,7 @@
-import type { Reader, RestPage } from "../../core/api.js";
+import type { RestPage } from "../../core/api.js";
 import { GitHubError } from "../../core/errors.js";
-import type { Repo } from "../../core/names.js";
 import { route } from "../../core/route.js";
+import type { Source } from "../operation.js";
 import { explainHugeDiff, type RawFile } from "./file-diffs.js";
 import { type RawPull, readPull } from "./pull.js";
 
@@ -27,7 +27,7 @@ function seemsOfAnotherHead(files: RawFile[], head: string): boolean {
 
 /** A pull request's files, page by page, each page known to belong to the head that comes with it. */
 export async function* pullFilePages(
-  context: { api: Reader; repo: Repo },
+  context: Source,
   number: number,
   from?: string,
 ): AsyncGenerator<PullFilesPage> {

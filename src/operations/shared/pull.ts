@@ -1,13 +1,10 @@
-import type { Reader } from "../../core/api.js";
 import { GitHubError, hasCode } from "../../core/errors.js";
 import type { Repo } from "../../core/names.js";
 import { route } from "../../core/route.js";
+import type { Source } from "../operation.js";
 import { shortSha } from "./format.js";
 import { queryRepository, type RepositoryQuery } from "./graphql.js";
-
-export interface RawUser {
-  login: string;
-}
+import type { RawUser } from "./users.js";
 
 export interface RawPullEnd {
   ref: string;
@@ -41,10 +38,7 @@ function noSuchPull(repo: Repo, number: number, status?: number): GitHubError {
   return new GitHubError("not_found", message, { status });
 }
 
-export async function readPull<Pull = RawPull>(
-  { api, repo }: { api: Reader; repo: Repo },
-  number: number,
-): Promise<Pull> {
+export async function readPull<Pull = RawPull>({ api, repo }: Source, number: number): Promise<Pull> {
   try {
     return await api.get<Pull>(route`/repos/${repo}/pulls/${number}`);
   } catch (error) {
@@ -54,7 +48,7 @@ export async function readPull<Pull = RawPull>(
 
 /** Queries one pull request. `fields` are selected on it. */
 export async function queryPull<Data>(
-  context: { api: Reader; repo: Repo },
+  context: Source,
   number: number,
   { fields, variables, tolerate }: RepositoryQuery,
 ): Promise<Data> {

@@ -6,7 +6,7 @@ import { covers } from "../../permissions/match.js";
 import type { Scope } from "../../permissions/needs.js";
 import { notice, type View } from "../../render/sections.js";
 import type { Context, ReadContext } from "../operation.js";
-import type { ScopedPage } from "../repos/types.js";
+import type { ScopedPage } from "../types.js";
 import { plural } from "./format.js";
 import { DEFAULT_LIMIT } from "./list.js";
 

@@ -1,15 +1,10 @@
 import { GitHubError, hasCode, quoted } from "../../core/errors.js";
 import type { Repo } from "../../core/names.js";
-import { itemNumber, optional, positive, ref } from "../shared/fields.js";
+import { itemNumber, optional, ref } from "./fields.js";
 
 export interface Revision {
   ref?: string;
   pr?: number;
-}
-
-export interface LineRange {
-  startLine?: number;
-  endLine?: number;
 }
 
 export const atRef = { ref: optional(ref, "A branch, tag or commit. Default: the default branch.") };
@@ -19,17 +14,8 @@ export const atRevision = {
   pr: optional(itemNumber, "A pull request, to read its head instead of `ref`. It can come from a fork."),
 };
 
-export const inLines = {
-  startLine: optional(positive, "The first line, counted from 1."),
-  endLine: optional(positive, "The last line."),
-};
-
 export function checkRevision({ ref, pr }: Revision): string[] {
   return ref !== undefined && pr !== undefined ? ["ref: give either ref or pr, not both"] : [];
-}
-
-export function checkLines({ startLine = 1, endLine = startLine }: LineRange): string[] {
-  return endLine < startLine ? [`endLine: is before startLine (${startLine})`] : [];
 }
 
 /** The base repository keeps a pull request's head under this ref, even once its fork is gone. */

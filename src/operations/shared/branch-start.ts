@@ -1,8 +1,8 @@
 import { isFullSha, WORKFLOWS_FOLDER } from "../../core/names.js";
-import { unknownRevision } from "../files/revision.js";
 import type { Context } from "../operation.js";
-import { queryRepository, type RepositoryQuery } from "../shared/graphql.js";
-import { exactBranch, qualified, type RawRef } from "./refs.js";
+import { queryRepository, type RepositoryQuery } from "./graphql.js";
+import { exactBranch, qualifiedBranch, type RawRef } from "./refs.js";
+import { unknownRevision } from "./revision.js";
 
 interface RawWorkflows {
   workflows?: { oid: string } | null;
@@ -62,8 +62,8 @@ export async function readStart<Fields = unknown>(
     fields: `${START} commit:object(expression:$commit){...on Commit{oid ${more.fields}}} ${from ? SOURCE : ""}`,
     variables: {
       ...more.variables,
-      branch: ["String!", qualified(branch)],
-      commit: ["String!", from ? `${from}^{commit}` : qualified(branch)],
+      branch: ["String!", qualifiedBranch(branch)],
+      commit: ["String!", from ? `${from}^{commit}` : qualifiedBranch(branch)],
       ...(from && { from: ["String!", from], workflows: ["String!", `${from}:.github/workflows`] }),
     },
     tolerate: more.tolerate,

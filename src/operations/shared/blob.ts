@@ -1,13 +1,9 @@
-import type { Reader } from "../../core/api.js";
 import { GitHubError } from "../../core/errors.js";
 import { toHex } from "../../core/hash.js";
-import type { Limits } from "../../core/limits.js";
-import type { Repo } from "../../core/names.js";
 import { route } from "../../core/route.js";
+import type { Source } from "../operation.js";
 
 export const RAW = "application/vnd.github.raw+json";
-export const BOM = "\uFEFF";
-
 export function toBytes(text: string): Uint8Array {
   return new TextEncoder().encode(text);
 }
@@ -47,10 +43,7 @@ export async function blobSha(bytes: Uint8Array): Promise<string> {
 }
 
 /** Checked against its name, since bytes have no shape to tell a wrong answer by, and a commit may build on them. */
-export async function readBlob(
-  { api, repo, limits }: { api: Reader; repo: Repo; limits: Limits },
-  sha: string,
-): Promise<Uint8Array> {
+export async function readBlob({ api, repo, limits }: Source, sha: string): Promise<Uint8Array> {
   const path = route`/repos/${repo}/git/blobs/${sha}`;
   const bytes = await api.bytes(path, { accept: RAW, maxBytes: limits.maxFileBytes });
   if ((await blobSha(bytes)) === sha) return bytes;
@@ -65,19 +58,4 @@ export function lfsSize(text: string): number | undefined {
   if (text.length > 1024 || !text.startsWith("version https://git-lfs.github.com/spec/")) return undefined;
   const size = /^size (\d+)$/m.exec(text)?.[1];
   return size === undefined ? undefined : Number(size);
-}
-
-/** Lines as git counts them, each with its ending. */
-export function splitLines(text: string): string[] {
-  const lines: string[] = [];
-  for (let start = 0; start < text.length; ) {
-    const end = text.indexOf("\n", start) + 1 || text.length;
-    lines.push(text.slice(start, end));
-    start = end;
-  }
-  return lines;
-}
-
-export function withoutEnding(line: string): string {
-  return line.endsWith("\n") ? line.slice(0, line.endsWith("\r\n") ? -2 : -1) : line;
 }

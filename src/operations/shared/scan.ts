@@ -1,11 +1,11 @@
-import type { PageOptions, Reader } from "../../core/api.js";
+import type { PageOptions, ReadOptions } from "../../core/api.js";
 import { GitHubError } from "../../core/errors.js";
-import { DEFAULT_LIMITS, type Limits } from "../../core/limits.js";
 import type { Route } from "../../core/route.js";
+import type { Source } from "../operation.js";
 
 /** The pages of a list that is being searched. It fails at the page limit, since stopping would pass for "absent". */
 export async function* scan<Item>(
-  { api, limits = DEFAULT_LIMITS }: { api: Reader; limits?: Limits },
+  { api, limits }: Source,
   noun: string,
   path: Route,
   options?: PageOptions,
@@ -20,4 +20,17 @@ export async function* scan<Item>(
       );
     }
   }
+}
+
+/** The pages of a list, up to the page limit. */
+export async function readPages<Body>(
+  { api, limits }: Source,
+  path: Route,
+  options?: ReadOptions,
+): Promise<{ bodies: Body[]; isCut: boolean }> {
+  const bodies: Body[] = [];
+  for await (const { body, next } of api.pages<Body>(path, options)) {
+    if (bodies.push(body) >= limits.maxPages && next) return { bodies, isCut: true };
+  }
+  return { bodies, isCut: false };
 }

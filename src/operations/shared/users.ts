@@ -13,3 +13,19 @@ export async function viewerLogin(api: Reader): Promise<string> {
     return login.endsWith("[bot]") ? login : `${login}[bot]`;
   }
 }
+
+export interface RawUser {
+  login: string;
+}
+
+export function loginsOf(users: (RawUser | null)[] | null | undefined): string[] {
+  return users?.flatMap((user) => user?.login ?? []) ?? [];
+}
+
+export const ME = "@me";
+
+/** The logins with `@me` spelled out. */
+export async function resolveMe(api: Reader, logins: readonly string[] = []): Promise<string[]> {
+  const me = logins.includes(ME) ? await viewerLogin(api) : ME;
+  return logins.map((name) => (name === ME ? me : name));
+}

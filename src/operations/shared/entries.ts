@@ -1,6 +1,6 @@
 import type { Context } from "../operation.js";
-import type { RepositoryQuery } from "../shared/graphql.js";
 import { blobSha, isExact, lfsSize, readBlob, toBytes, toText } from "./blob.js";
+import type { RepositoryQuery } from "./graphql.js";
 
 export interface Entry {
   mode: number;

@@ -1,9 +1,7 @@
-import type { Reader } from "../../core/api.js";
 import { GitHubError, hasCode, quoted } from "../../core/errors.js";
-import type { Repo } from "../../core/names.js";
 import { route, segments } from "../../core/route.js";
-import type { SendContext } from "../operation.js";
-import { shortSha } from "../shared/format.js";
+import type { SendContext, Source } from "../operation.js";
+import { shortSha } from "./format.js";
 
 /** As a ref's new value, it deletes the ref. */
 export const NO_COMMIT = "0".repeat(40);
@@ -13,20 +11,17 @@ export interface RawRef {
   name: string;
 }
 
-export function qualified(branch: string): string {
+export function qualifiedBranch(branch: string): string {
   return `refs/heads/${branch}`;
 }
 
 /** GraphQL tries other prefixes for a name that it cannot find, so its answer may be another ref. */
 export function exactBranch<Ref extends RawRef>(ref: Ref | null, branch: string): Ref | undefined {
-  return ref && ref.prefix + ref.name === qualified(branch) ? ref : undefined;
+  return ref && ref.prefix + ref.name === qualifiedBranch(branch) ? ref : undefined;
 }
 
 /** The branch's head, or undefined if there is no such branch. */
-export async function readHead(
-  { api, repo }: { api: Reader; repo: Repo },
-  branch: string,
-): Promise<string | undefined> {
+export async function readHead({ api, repo }: Source, branch: string): Promise<string | undefined> {
   try {
     const address = route`/repos/${repo}/git/ref/heads/${segments(branch)}`;
     return (await api.get<{ object: { sha: string } }>(address)).object.sha;
@@ -45,7 +40,7 @@ export function saysItExists(error: unknown): boolean {
 }
 
 export async function createBranch({ api, repo }: SendContext, branch: string, sha: string): Promise<void> {
-  await api.write("POST", route`/repos/${repo}/git/refs`, { ref: qualified(branch), sha });
+  await api.write("POST", route`/repos/${repo}/git/refs`, { ref: qualifiedBranch(branch), sha });
 }
 
 export interface Move {
@@ -61,7 +56,10 @@ export async function moveBranch(
   { repositoryId, branch, before, after }: Move,
 ): Promise<void> {
   await api.mutate("mutation($input:UpdateRefsInput!){updateRefs(input:$input){clientMutationId}}", {
-    input: { repositoryId, refUpdates: [{ name: qualified(branch), beforeOid: before, afterOid: after }] },
+    input: {
+      repositoryId,
+      refUpdates: [{ name: qualifiedBranch(branch), beforeOid: before, afterOid: after }],
+    },
   });
 }
 

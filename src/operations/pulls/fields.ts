@@ -1,0 +1,32 @@
+import { z } from "zod";
+import { isOwner, type Repo, shortBranch } from "../../core/names.js";
+import { isLogin } from "../items/fields.js";
+import { branch } from "../shared/fields.js";
+
+export const reviewers = z
+  .array(
+    z
+      .string()
+      .refine(
+        (name) => isLogin(name) || /^[\w-]{1,39}\/[\w.-]{1,255}$/.test(name),
+        'must be a login, or a team as "org/team"',
+      ),
+  )
+  .max(100);
+
+/** `branch`, or `owner:branch` for a fork. */
+export function splitHead(head: string): { owner?: string; branch: string } {
+  const colon = head.indexOf(":");
+  return { ...(colon >= 0 && { owner: head.slice(0, colon) }), branch: head.slice(colon + 1) };
+}
+
+/** `owner:branch`. As a filter, GitHub ignores a head without its owner and lists everything. */
+export function qualifiedHead(head: string, repo: Repo): string {
+  const parts = splitHead(head);
+  return `${parts.owner ?? repo.owner}:${shortBranch(parts.branch)}`;
+}
+
+export const head = z.string().refine((name) => {
+  const parts = splitHead(name);
+  return (parts.owner === undefined || isOwner(parts.owner)) && branch.safeParse(parts.branch).success;
+}, 'must be a branch, or "owner:branch" for a fork');
