@@ -2,7 +2,12 @@ import { z } from "zod";
 import { invalidInput, messageOf, quoted } from "../core/errors.js";
 import { DEFAULT_LIMITS, type Limits, MIN_OUTPUT_CHARS } from "../core/limits.js";
 import { parseRepo, type Repo, tidyRepo } from "../core/names.js";
-import { type Permission, parsePermission, type TypedPermission } from "../permissions/language.js";
+import {
+  type Permission,
+  parsePermission,
+  STOP_ADVICE,
+  type TypedPermission,
+} from "../permissions/language.js";
 import type { FenceEntry, Rules } from "../permissions/policy.js";
 import { check, word } from "./problems.js";
 import type { GitHubOptions } from "./types.js";
@@ -22,7 +27,11 @@ function parsedBy<Input, Output>(
     try {
       return parse(value);
     } catch (error) {
-      context.addIssue(messageOf(error).replace(/^Invalid input:\s/, ""));
+      context.addIssue(
+        messageOf(error)
+          .replace(/^Invalid input:\s/, "")
+          .replace(` ${STOP_ADVICE}`, ""),
+      );
       return z.NEVER;
     }
   });
