@@ -1,23 +1,30 @@
-import { detailsOf, type ErrorCode, type ErrorDetails, GitHubError } from "../core/errors.js";
+import { z } from "zod";
+import { detailsOf, type ErrorCode, type ErrorDetails, GitHubError, hasCode } from "../core/errors.js";
 import { sha256, stableJson } from "../core/hash.js";
 import { DAY_MS, storeKey } from "../core/store.js";
 import { mapStrings } from "../core/values.js";
 import { sleep, untilAborted } from "../core/wait.js";
+import { REQUESTS_ARE_ISOLATED } from "../transport/gate.js";
 import { type Call, toGitHubError } from "./call.js";
 import { requireStore } from "./conversation.js";
+import { readStored } from "./read-stored.js";
 
 /** The stored record of a write. With neither `data` nor `error` it is still in flight, or its process died. */
-interface OnceRecord {
+const recordSchema = z.object({
   /** A hash of the operation, host and input. */
-  input: string;
-  startedAt: number;
-  data?: unknown;
-  error?: {
-    code: ErrorCode;
-    message: string;
-    details: Omit<ErrorDetails, "retryAt"> & { retryAt?: string | Date };
-  };
-}
+  input: z.string(),
+  startedAt: z.number(),
+  data: z.unknown().optional(),
+  error: z
+    .object({
+      code: z.string() as z.ZodType<ErrorCode>,
+      message: z.string(),
+      details: z.looseObject({ retryAt: z.coerce.date().optional() }) as z.ZodType<ErrorDetails>,
+    })
+    .optional(),
+});
+
+type OnceRecord = z.infer<typeof recordSchema>;
 
 /** A write that has been let through. */
 export interface Sending<Data> {
@@ -35,8 +42,12 @@ function reusedId(): GitHubError {
   );
 }
 
-async function readRecord(call: Call, key: string): Promise<OnceRecord | undefined> {
-  return requireStore(async () => JSON.parse((await call.client.store.get(key)) ?? "null") ?? undefined);
+export function onceKey(conversationId: string | undefined, callId: string, callScope = ""): string {
+  return storeKey("once", conversationId ?? "", callId, callScope);
+}
+
+function readRecord({ client, signal }: Call, key: string): Promise<OnceRecord | undefined> {
+  return requireStore(() => untilAborted(readStored(client.store, key, recordSchema), signal));
 }
 
 /** The first outcome under this id, waiting while another process is sending. Undefined if the id is free. */
@@ -48,13 +59,7 @@ async function firstOutcome<Data>(
   for (let record = await readRecord(call, key); record; record = await readRecord(call, key)) {
     if (record.input !== input) throw reusedId();
     if ("data" in record) return { data: record.data as Data };
-    if (record.error) {
-      const { retryAt, ...details } = record.error.details;
-      throw new GitHubError(record.error.code, record.error.message, {
-        ...details,
-        ...(retryAt && { retryAt: new Date(retryAt) }),
-      });
-    }
+    if (record.error) throw new GitHubError(record.error.code, record.error.message, record.error.details);
     if (Date.now() - record.startedAt > call.client.limits.timeoutMs + call.client.limits.maxWaitMs) {
       throw new GitHubError(
         "outcome_unknown",
@@ -131,15 +136,22 @@ export async function sendOnce<Data>(
   input: unknown,
   prepare: () => Promise<Sending<Data>>,
 ): Promise<Data> {
-  const { callId, callScope = "", client } = call;
+  const { callId, callScope, client } = call;
   if (callId === undefined) return (await prepare()).send();
 
   const identity = stableJson([call.operation, client.connection.host.restUrl, input]);
-  const key = storeKey("once", client.conversationId ?? "", callId, callScope);
+  const key = onceKey(client.conversationId, callId, callScope);
+  // The claim in the store still keeps it to one write.
+  if (REQUESTS_ARE_ISOLATED) return sendUnlessRecorded(call, key, identity, prepare);
+
   const running = client.running.get(key);
   if (running) {
     if (running.input !== identity) throw reusedId();
-    return untilAborted(running.outcome as Promise<Data>, call.signal);
+    return untilAborted(running.outcome as Promise<Data>, call.signal).catch((error: unknown) => {
+      // The other caller's abort is not this one's. If it had sent anything, the record says so.
+      if (hasCode(error, "aborted") && !call.signal?.aborted) return sendOnce(call, input, prepare);
+      throw error;
+    });
   }
   const outcome = sendUnlessRecorded(call, key, identity, prepare).finally(() => client.running.delete(key));
   client.running.set(key, { input: identity, outcome });

@@ -61,6 +61,34 @@ describe("a write with a callId", () => {
     expect(sandbox.writes).toHaveLength(1);
   });
 
+  it("is sent by a repeat that outlives an aborted first call", async () => {
+    const { github, submit, pull } = withPull();
+    const controller = new AbortController();
+    const input = { number: 1, event: "COMMENT", body: "Fine." };
+    const first = failure(github.reviews.submit(input, { callId: "call-1", signal: controller.signal }));
+    const repeat = submit();
+    controller.abort();
+    expect([(await first).code, (await repeat).url]).toEqual(["aborted", expect.any(String)]);
+    expect(pull.reviews).toHaveLength(1);
+  });
+
+  it.each(["", "null", "0", "{}", "<html>"])("is refused at once if its record reads %j", async (junk) => {
+    const store = memoryStore();
+    await store.set("hubkeep:v1:once::call-1:", junk, { ttlMs: 60_000 });
+    const { submit, sandbox } = withPull({ store });
+    expect((await failure(submit())).message).toContain("hubkeep:v1:once::call-1: is damaged");
+    expect(sandbox.writes).toEqual([]);
+  });
+
+  it("can be aborted while the store hangs", async () => {
+    const controller = new AbortController();
+    const get = () => new Promise(() => controller.abort());
+    const { github } = withPull({ store: { ...memoryStore(), get } });
+    const options = { callId: "call-1", signal: controller.signal };
+    const error = await failure(github.reviews.submit({ number: 1, event: "COMMENT", body: "No." }, options));
+    expect(error.code).toBe("aborted");
+  });
+
   it("fails rather than risk a double when the store is down", async () => {
     const down = () => Promise.reject(new Error("connection lost"));
     const { submit, github, sandbox } = withPull({
