@@ -64,6 +64,24 @@ function responseTo({ toolCallId, messages = [] }: AiSdkCallOptions): Part | und
     .find((part) => part.type === "tool-approval-response" && part.approvalId === request.approvalId);
 }
 
+/** The calls of a tool that a person turned down. The SDK tells the tool nothing of those but through the history. */
+function rejectionsOf(toolName: string, { messages = [] }: AiSdkCallOptions): Attempt[] {
+  const calls = new Map<unknown, Part>();
+  const asked = new Map<unknown, Part | undefined>();
+  const rejections: Attempt[] = [];
+  for (const part of messages.flatMap(partsOf)) {
+    const { type, toolCallId, approvalId } = part;
+    if (type === "tool-call") calls.set(toolCallId, part);
+    if (type === "tool-approval-request" && !part.isAutomatic) asked.set(approvalId, calls.get(toolCallId));
+    const call =
+      type === "tool-approval-response" && part.approved === false ? asked.get(approvalId) : undefined;
+    if (call?.toolName === toolName) {
+      rejections.push({ id: String(call.toolCallId), input: call.input, position: approvalId });
+    }
+  }
+  return rejections;
+}
+
 /** Enough of the history to tell turns and conversations apart, without its files and tool results. */
 function outlineOf({ messages = [] }: AiSdkCallOptions): unknown {
   return messages.map((message) =>
@@ -85,19 +103,20 @@ async function runInMastra(bridge: Bridge, attempt: Attempt, options: AiSdkCallO
   return plan ? ((await suspend?.({ ...plan, pause })) as string) : (await bridge.run(attempt)).output;
 }
 
+function attemptOf(input: unknown, options: AiSdkCallOptions): Attempt {
+  const position = responseTo(options)?.approvalId ?? outlineOf(options);
+  return { id: options.toolCallId, input, position, origin: position, signal: options.abortSignal };
+}
+
 function adapt(bridge: Bridge): AiSdkTool {
-  const { tool, schema, strict, mayPause, hold, run, resume } = bridge;
-  const attemptOf = (input: unknown, options: AiSdkCallOptions): Attempt => ({
-    id: options.toolCallId,
-    input,
-    position: responseTo(options)?.approvalId ?? outlineOf(options),
-    signal: options.abortSignal,
-  });
+  const { tool, schema, strict, mayPause, hold, run, resume, reject } = bridge;
   async function needsApproval(input: unknown, options: AiSdkCallOptions): Promise<boolean> {
     // Mastra asks without naming the call.
     if (options?.toolCallId === undefined) return false;
     // AI SDK 6 asks again on resume, and denies an approved call unless the answer is still yes.
-    return responseTo(options) !== undefined || (await hold(attemptOf(input, options))) !== undefined;
+    if (responseTo(options)) return true;
+    await Promise.all(rejectionsOf(tool.name, options).map(reject));
+    return (await hold(attemptOf(input, options))) !== undefined;
   }
   // With this mark the SDK takes the schema as it is, and does not add `additionalProperties`, which Gemini refuses.
   const marked = { [Symbol.for("vercel.ai.schema")]: true, jsonSchema: schema, validate: undefined };

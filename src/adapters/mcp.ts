@@ -10,7 +10,7 @@ import type { DialectSchema } from "../tools/dialects.js";
 import type { Tool } from "../tools/types.js";
 import { type Bridge, bridges } from "./shared/bridge.js";
 import type { AdapterOptions } from "./shared/options.js";
-import { failed, type Reply, unanswerable } from "./shared/replies.js";
+import type { Reply } from "./shared/replies.js";
 import type { Attempt } from "./shared/saved-plans.js";
 import { passingSchema } from "./shared/standard-schema.js";
 
@@ -81,8 +81,10 @@ function formOf({ preview, warnings, permissions }: Plan): unknown {
 }
 
 function settle(bridge: Bridge, attempt: Attempt, answer: unknown): Promise<Reply> {
-  const content = isRecord(answer) && answer.action === "accept" ? answer.content : undefined;
-  return (isRecord(content) && content.approve === true ? bridge.resume : bridge.reject)(attempt);
+  const { action, content } = isRecord(answer) ? answer : ({} as Record<string, unknown>);
+  if (action === "accept" && isRecord(content) && content.approve === true) return bridge.resume(attempt);
+  if (action === "accept" || action === "decline") return bridge.reject(attempt);
+  return bridge.cancel(attempt, "the form was closed");
 }
 
 function resultOf({ success, output }: Reply): unknown {
@@ -96,7 +98,7 @@ function handlerOf(bridge: Bridge, { server }: McpServerLike, mintState: McpOpti
     const options = { signal, relatedRequestId: requestId, timeout: ANSWER_WITHIN_MS };
     return server.elicitInput(formOf(plan) as never, options as never).then(
       (answer) => settle(bridge, attempt, answer),
-      (error) => bridge.reject(attempt).then(() => failed(unanswerable(error))),
+      (error) => bridge.cancel(attempt, error),
     );
   }
 

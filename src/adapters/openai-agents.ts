@@ -34,6 +34,12 @@ function approvalNames(name: string, namespace = name): string[] {
   return [name, JSON.stringify(["deferred_top_level", name])];
 }
 
+function rejectedIds(context: RunContext, name: string): string[] {
+  return Object.entries(context.toJSON().approvals).flatMap(([filedAs, { rejected }]) =>
+    filedAs.includes(name) && Array.isArray(rejected) ? rejected : [],
+  );
+}
+
 function adapt(bridge: Bridge): OpenAiAgentsTool {
   const { name, description } = bridge.tool;
 
@@ -63,7 +69,12 @@ function adapt(bridge: Bridge): OpenAiAgentsTool {
     // The SDK's type asks for `additionalProperties` and `required`, which only strict mode needs.
     parameters: bridge.schema as OpenAiAgentsTool["parameters"],
     strict: bridge.strict,
-    isEnabled: async () => true,
+    // The SDK tells a tool nothing of a rejection, but calls this before each turn.
+    async isEnabled(context) {
+      if (bridge.tool.pausing?.onRejected)
+        await Promise.all(rejectedIds(context, name).map(bridge.reportRejected));
+      return true;
+    },
     async needsApproval(context, input, id = "") {
       const position = positionOf(context);
       return (await bridge.hold({ id, input, position }, [name, position])) !== undefined;

@@ -3,7 +3,7 @@ import { parsePermission, spell, type TypedPermission } from "../permissions/lan
 import { covers, isSame } from "../permissions/match.js";
 import { ask, grantLasting, propose } from "./approval.js";
 import { announce, denied, including, judge } from "./authorize.js";
-import type { Call } from "./call.js";
+import type { Call, Client } from "./call.js";
 import { blockCredentials } from "./guards.js";
 import type { Plan } from "./types.js";
 
@@ -66,6 +66,12 @@ export async function planPermissionRequest(call: Call, request: PermissionReque
   return (await examine(call, request)).plan;
 }
 
+/** Keeps the agent from asking again for what the plan of its request names. */
+export async function rememberRejection({ conversation }: Client, { permissions }: Plan): Promise<void> {
+  const refused = permissions.map(parsePermission);
+  await conversation.update(({ rejected }) => ({ rejected: including(rejected, refused) }));
+}
+
 export async function requestPermission(call: Call, request: PermissionRequest): Promise<PermissionGrant> {
   const { wanted, plan } = await examine(call, request);
   const { decision, ...proposal } = plan;
@@ -73,8 +79,7 @@ export async function requestPermission(call: Call, request: PermissionRequest):
 
   const { outcome, refusal } = await ask(call, proposal, request);
   const { conversation } = call.client;
-  if (outcome === "rejected")
-    await conversation.update(({ rejected }) => ({ rejected: including(rejected, [wanted]) }));
+  if (outcome === "rejected") await rememberRejection(call.client, plan);
   if (refusal) throw refusal;
 
   if (outcome === "allowed-always") await grantLasting(call, [wanted]);

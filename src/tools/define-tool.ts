@@ -6,14 +6,14 @@ import type { CallOptions, Plan } from "../client/types.js";
 import { invalidInput } from "../core/errors.js";
 import { showInvisible } from "../render/invisible.js";
 import { type Repaired, repairInput } from "./repair.js";
-import type { Tool, ToolResult } from "./types.js";
+import type { Pausing, Tool, ToolResult } from "./types.js";
 
 export interface Answer {
   output: string;
   data: unknown;
 }
 
-export interface ToolDefinition extends Omit<Tool, "call" | "plan" | "pausing"> {
+export interface ToolDefinition extends Omit<Tool, "call" | "plan" | "pausing">, Pick<Pausing, "onRejected"> {
   /** The most characters of output. */
   budget: number;
   run(repaired: Repaired, options: CallOptions | undefined): Promise<Answer>;
@@ -28,7 +28,10 @@ function shorten(text: string, budget: number): string {
 }
 
 /** Gives a tool what all tools promise: input repair, no throw, no token, and output within the budget. */
-export function defineTool(client: Client, { budget, run, plan, ...described }: ToolDefinition): Tool {
+export function defineTool(
+  client: Client,
+  { budget, run, plan, onRejected, ...described }: ToolDefinition,
+): Tool {
   const { host, redact } = client.connection;
   const { approve, rules, store, conversationId } = client;
   return {
@@ -36,6 +39,7 @@ export function defineTool(client: Client, { budget, run, plan, ...described }: 
     pausing: {
       needed: !approve && (!described.readOnly || rules.reads === "ask"),
       place: () => ({ store, conversationId }),
+      onRejected,
     },
     async call(input, options): Promise<ToolResult> {
       try {

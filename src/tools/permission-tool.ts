@@ -6,6 +6,7 @@ import {
   type PermissionGrant,
   type PermissionRequest,
   planPermissionRequest,
+  rememberRejection,
   requestPermission,
 } from "../client/permission-request.js";
 import { nonBlank, text } from "../operations/shared/fields.js";
@@ -35,6 +36,7 @@ export function createPermissionTool(github: GitHub): Tool {
     readOnly: false,
     destructive: false,
     budget: client.limits.maxOutputChars,
+    onRejected: (plan) => rememberRejection(client, plan),
     run: (repaired, options) =>
       withCall(client, PERMISSION_TOOL, options, async (call) => {
         const request = read(repaired);

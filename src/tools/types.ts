@@ -47,6 +47,8 @@ export interface Pausing {
   readonly needed: boolean;
   /** The client's store, and the conversation under which plans wait there. */
   place(): { store: Store; conversationId?: string };
+  /** Set on a tool that must know when a person said no to one of its plans. */
+  onRejected?(plan: Plan): Promise<void>;
 }
 
 /** A set of tools: one for a kind of job, every read, or everything. */

@@ -190,6 +190,15 @@ describe.each(Object.entries(pausing))("a pause in %s", (name, drive) => {
     expect([posted(), await github.permissions.check(permission)]).toEqual([["Granted."], "on-request"]);
   });
 
+  it("does not ask again for a permission that was rejected", async () => {
+    const { tools, review } = world({ policy: { writes: "on-request" } });
+    const input = { permission: UPDATE.replace('"*"', '"1"'), reason: "To review." };
+    const ask = (id, change = {}) => [{ id, name: "ask_custom_permission", input: { ...input, ...change } }];
+    const turns = [[review("Refused.", "a")], ask("b"), ask("c", { permission: UPDATE, reason: "Please." })];
+    const { previews, outputs } = await (await drive(tools, turns)).resume([false]);
+    expect([previews, outputs[2]]).toEqual([[], expect.stringContaining("already rejected")]);
+  });
+
   it("runs a hand-made tool once, with the saved digest", async () => {
     const store = memoryStore();
     const [{ tool, call }, other] = [handMade(), handMade()];

@@ -4,8 +4,17 @@ import { sleep, throwIfAborted } from "../../core/wait.js";
 import { type DialectSchema, fromDialect, toDialect } from "../../tools/dialects.js";
 import type { Tool } from "../../tools/types.js";
 import { type AdapterOptions, readAdapterOptions } from "./options.js";
-import { edited, failed, noSavedPlan, type Reply, rejected, stillRunning, unanswered } from "./replies.js";
-import { type Attempt, hashOf, type SavedPlans, savedPlans } from "./saved-plans.js";
+import {
+  edited,
+  failed,
+  noSavedPlan,
+  type Reply,
+  rejected,
+  stillRunning,
+  unanswerable,
+  unanswered,
+} from "./replies.js";
+import { type Attempt, callIdOf, type SavedPlans, savedPlans, unaskedScope } from "./saved-plans.js";
 
 /** A tool as adapters use it, with the rules of a pause. No method that gives a {@link Reply} throws. */
 export interface Bridge {
@@ -26,8 +35,12 @@ export interface Bridge {
   run(attempt: Attempt): Promise<Reply>;
   /** Runs a call that a person approved in the framework's pause. */
   resume(attempt: Attempt): Promise<Reply>;
-  /** Ends a pause whose answer was not yes. */
+  /** Ends a pause whose answer was no. Telling it again at the same position leaves a later pause alone. */
   reject(attempt: Attempt): Promise<Reply>;
+  /** Ends a pause that got no answer, so that the agent may ask again. */
+  cancel(attempt: Attempt, cause: unknown): Promise<Reply>;
+  /** Tells the tool of a no, where the framework keeps only the call's id. It never throws. */
+  reportRejected(id: string): Promise<void>;
 }
 
 const POLL_MS = 50;
@@ -50,14 +63,13 @@ async function useOnce(record: SavedPlans, attempt: Attempt, send: () => Promise
 }
 
 function bridge(tool: Tool, { dialect = "plain", resume, store }: AdapterOptions): Bridge {
-  const mayPause = tool.pausing?.needed ?? true;
+  const { needed: mayPause = true, onRejected } = tool.pausing ?? {};
   const plans = (attempt: Attempt): Promise<SavedPlans> => savedPlans(tool, store, attempt);
   const inputOf = ({ input }: Attempt): unknown =>
     dialect === "plain" ? input : fromDialect(tool.inputSchema, input);
 
   async function call(attempt: Attempt, options: CallOptions): Promise<Reply> {
-    // Some local models send an empty id.
-    const ids = { callId: attempt.id || tool.name, signal: attempt.signal };
+    const ids = { callId: callIdOf(tool, attempt), signal: attempt.signal };
     const { success, output } = await tool.call(inputOf(attempt), { ...ids, ...options });
     return { success, output };
   }
@@ -78,14 +90,14 @@ function bridge(tool: Tool, { dialect = "plain", resume, store }: AdapterOptions
     const saved = await plans(attempt);
     const waiting = await saved.waiting();
     const plan = waiting?.plan ?? (await question(attempt));
-    if (!plan) return undefined;
+    // A replayed write may call for a person only because of its first run, as under `maxWrites`.
+    if (!plan || (!waiting && (await saved.wasSentUnasked()))) return undefined;
     if (step !== undefined) await saved.join(step);
     return (waiting ?? (await saved.save(plan))).plan;
   }
 
   async function callUnasked(attempt: Attempt, approved?: string): Promise<Reply> {
-    const { input, thread, position } = attempt;
-    const scope = tool.readOnly ? {} : { callScope: await hashOf(tool.name, input, thread, position) };
+    const scope = tool.readOnly ? {} : { callScope: await unaskedScope(tool, attempt) };
     return call(attempt, { ...scope, ...(approved && { approved }) });
   }
 
@@ -113,8 +125,26 @@ function bridge(tool: Tool, { dialect = "plain", resume, store }: AdapterOptions
   }
 
   async function reject(attempt: Attempt): Promise<never> {
-    await (await plans(attempt)).discard();
+    const saved = await plans(attempt);
+    if (onRejected) {
+      const plan = (await saved.waiting())?.plan ?? (await question(attempt));
+      if (plan) await onRejected(plan);
+    }
+    if (!(await saved.noted("rejected"))) {
+      await saved.discard();
+      await saved.note("rejected", true);
+    }
     throw rejected();
+  }
+
+  async function cancel(attempt: Attempt, cause: unknown): Promise<never> {
+    await (await plans(attempt)).discard();
+    throw unanswerable(cause);
+  }
+
+  async function reportRejected(id: string): Promise<void> {
+    const pause = await (await plans({ id, input: undefined })).latest();
+    if (pause) await onRejected?.(pause.plan);
   }
 
   return {
@@ -126,6 +156,8 @@ function bridge(tool: Tool, { dialect = "plain", resume, store }: AdapterOptions
     hold: (attempt, step) => hold(attempt, step).catch(() => undefined),
     pending: async (id, input) => (await (await plans({ id, input })).waiting())?.plan,
     reject: (attempt) => reject(attempt).catch(failed),
+    cancel: (attempt, cause) => cancel(attempt, cause).catch(failed),
+    reportRejected: (id) => reportRejected(id).catch(() => undefined),
     run: (attempt) => run(attempt).catch(failed),
     resume: (attempt) => runApproved(attempt).catch(failed),
   };

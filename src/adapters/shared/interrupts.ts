@@ -1,7 +1,7 @@
 import type { Plan } from "../../client/types.js";
 import type { Bridge } from "./bridge.js";
-import { ambiguous, failed, isYes, type Reply } from "./replies.js";
-import type { Attempt } from "./saved-plans.js";
+import { ambiguous, failed, isYes, type Reply, ranLongAgo } from "./replies.js";
+import { ANSWERED_MS, type Attempt } from "./saved-plans.js";
 
 /** The value with which a call interrupts a graph: its plan, and which call it is. */
 export interface GitHubInterrupt extends Plan {
@@ -17,6 +17,7 @@ interface Scratchpad {
   resume: unknown[];
   /** An answer that names no interrupt. Every task of the step gets it. */
   nullResume?: unknown;
+  currentTaskInput?: { messages?: unknown };
 }
 
 export interface GraphConfig {
@@ -54,13 +55,16 @@ async function decide(
   { scratchpad, step, interrupt }: Task,
 ): Promise<Action> {
   const saved = await bridge.plans(attempt);
-  if (await saved.noted("unasked")) return bridge.run;
+  const ranAt = await saved.noted("unasked");
+  // A pause can outlast the record that keeps the writes beside it from being sent again.
+  if (ranAt && Date.now() - Number(ranAt) > ANSWERED_MS) throw ranLongAgo();
+  if (ranAt) return bridge.run;
 
   const hasNamedAnswer = (): boolean => scratchpad.interruptCounter + 1 < scratchpad.resume.length;
   if (!hasNamedAnswer() && scratchpad.nullResume === undefined) {
     const plan = await bridge.hold(attempt, step);
     if (!plan) {
-      await saved.note("unasked", true);
+      await saved.note("unasked", Date.now());
       return bridge.run;
     }
     await saved.note("order", scratchpad.interruptCounter + 1);
@@ -77,6 +81,14 @@ async function decide(
   return bridge.resume;
 }
 
+/** A replay from a checkpoint has new tasks, but the same message from the model. */
+function messageIdOf(scratchpad: Scratchpad | undefined, callId: string | undefined): unknown {
+  const messages = scratchpad?.currentTaskInput?.messages;
+  if (!Array.isArray(messages)) return undefined;
+  return messages.findLast((message) => message?.tool_calls?.some(({ id }: { id?: string }) => id === callId))
+    ?.id;
+}
+
 /** Runs a call, through an interrupt if it needs one. Only that interrupt is ever thrown. */
 export async function respondInGraph(
   bridge: Bridge,
@@ -86,8 +98,9 @@ export async function respondInGraph(
 ): Promise<Reply> {
   const { __pregel_scratchpad: scratchpad, checkpoint_ns: position } = configurable;
   const thread = String(configurable.thread_id ?? "");
+  const origin = [thread, messageIdOf(scratchpad, id) ?? position];
   // A node may call a tool with no id. Its task then stands for the call, since a resume runs it again.
-  const attempt = { id: id ?? position ?? crypto.randomUUID(), input, thread, position, signal };
+  const attempt = { id: id ?? position ?? crypto.randomUUID(), input, thread, position, origin, signal };
   if (!bridge.mayPause || !interrupt || !scratchpad || !configurable.__pregel_checkpointer) {
     return bridge.run(attempt);
   }

@@ -52,6 +52,13 @@ export function ambiguous(advice: string): GitHubError {
   );
 }
 
+export function ranLongAgo(): GitHubError {
+  return new GitHubError(
+    "outcome_unknown",
+    "This call already ran before the pause, and its outcome is no longer kept. Check whether it took effect before you repeat it.",
+  );
+}
+
 export function stillRunning(): GitHubError {
   return new GitHubError(
     "outcome_unknown",

@@ -1,8 +1,12 @@
+import { z } from "zod";
 import { requireStore } from "../../client/conversation.js";
+import { onceKey } from "../../client/once.js";
+import { readStored } from "../../client/read-stored.js";
 import type { Plan } from "../../client/types.js";
 import { sha256, stableJson } from "../../core/hash.js";
 import { memoryStore } from "../../core/memory-store.js";
 import { DAY_MS, type Store, storeKey } from "../../core/store.js";
+import { untilAborted } from "../../core/wait.js";
 import type { Tool } from "../../tools/types.js";
 
 /** One call of one tool, as a framework presents it. */
@@ -14,22 +18,29 @@ export interface Attempt {
   position?: unknown;
   /** Keeps pauses apart, where the framework names a place that is the same at the pause and on resume. */
   thread?: string;
+  /** Where the model made the call, if that outlasts a replay and `thread` or `position` does not. */
+  origin?: unknown;
   signal?: AbortSignal;
 }
 
 /** What is kept of a pause. It is stored as JSON, so its shape is a stored format. */
-export interface Saved {
+interface Saved {
   plan: Plan;
   /** Made at the pause, and good for one write. */
   ticket: string;
 }
 
+const savedSchema: z.ZodType<Saved> = z.object({
+  plan: z.custom<Plan>((plan) => typeof (plan as Plan).digest === "string"),
+  ticket: z.string(),
+});
+
 /** The store's entries for one id, tool and exact input. A failing store makes each method throw. */
 export interface SavedPlans {
   /** The pause that has had no answer yet. */
   waiting(): Promise<Saved | undefined>;
-  /** The latest pause that has had one. */
-  answered(): Promise<Saved | undefined>;
+  /** The same for the latest pause under this id, whatever its input. */
+  latest(): Promise<Saved | undefined>;
   /** Saves a pause, unless one is waiting: what a person may be looking at is never replaced. */
   save(plan: Plan): Promise<Saved>;
   /** The pause that this attempt answers, which is the same however often the answer is repeated. */
@@ -38,6 +49,8 @@ export interface SavedPlans {
   discard(): Promise<void>;
   /** Whether the latest pause under this id was for another tool or input. */
   wasEdited(): Promise<boolean>;
+  /** Whether the client has a record of sending this very attempt with nobody asked. */
+  wasSentUnasked(): Promise<boolean>;
   /** Keeps a fact about the attempt at this position, and says whether it was the first to. */
   note(name: string, value: unknown): Promise<boolean>;
   noted(name: string): Promise<unknown>;
@@ -49,7 +62,7 @@ export interface SavedPlans {
 
 const WAITING_MS = 7 * DAY_MS;
 /** Less than the life of a write's once-only record, so that no ticket outlives the proof that it was used. */
-const ANSWERED_MS = 0.95 * DAY_MS;
+export const ANSWERED_MS = 0.95 * DAY_MS;
 
 const ownStores = new WeakMap<Tool, Store>();
 
@@ -60,8 +73,18 @@ function placeOf(tool: Tool, given: Store | undefined): { store: Store; conversa
   return { store };
 }
 
-export function hashOf(...parts: unknown[]): Promise<string> {
+function hashOf(...parts: unknown[]): Promise<string> {
   return sha256(stableJson(parts));
+}
+
+/** Some local models send an empty id. */
+export function callIdOf(tool: Tool, attempt: Attempt): string {
+  return attempt.id || tool.name;
+}
+
+/** The `callScope` of an attempt that nobody was asked about. */
+export function unaskedScope(tool: Tool, { input, thread, position, origin }: Attempt): Promise<string> {
+  return hashOf(tool.name, input, origin ?? [thread, position]);
 }
 
 export async function savedPlans(
@@ -82,9 +105,7 @@ export async function savedPlans(
   const slotKey = async (step: unknown, slot: number): Promise<string> =>
     storeKey("plan", conversationId, await hashOf(attempt.thread, step, slot));
 
-  async function read<Value = Saved>(key: string): Promise<Value | undefined> {
-    return JSON.parse((await store.get(key)) ?? "null") ?? undefined;
-  }
+  const read = (key: string): Promise<Saved | undefined> => readStored(store, key, savedSchema);
 
   async function keepFirst(key: string, saved: Saved, ttlMs: number): Promise<Saved> {
     const isFirst = await store.claim(key, JSON.stringify(saved), { ttlMs });
@@ -125,17 +146,26 @@ export async function savedPlans(
     }
   }
 
+  async function wasSentUnasked(): Promise<boolean> {
+    const key = onceKey(conversationId, callIdOf(tool, attempt), await unaskedScope(tool, attempt));
+    return typeof (await store.get(key)) === "string";
+  }
+
+  const guarded = <Value>(step: () => Promise<Value>): Promise<Value> =>
+    requireStore(() => untilAborted(step(), attempt.signal));
+
   return {
     note: (name, value) =>
-      requireStore(async () => store.claim(await noteKey(name), JSON.stringify(value), { ttlMs: DAY_MS })),
-    noted: (name) => requireStore(async () => read<unknown>(await noteKey(name))),
-    join: (step) => requireStore(() => join(step)),
-    company: (step) => requireStore(() => company(step)),
-    waiting: () => requireStore(() => read(waitingKey)),
-    answered: () => requireStore(() => read(answeredKey)),
-    save: (plan) => requireStore(() => save(plan)),
-    answer: () => requireStore(answer),
-    discard: () => requireStore(() => store.delete(waitingKey)),
-    wasEdited: () => requireStore(async () => ((await store.get(bindingKey)) ?? binding) !== binding),
+      guarded(async () => store.claim(await noteKey(name), JSON.stringify(value), { ttlMs: WAITING_MS })),
+    noted: (name) => guarded(async () => readStored(store, await noteKey(name), z.unknown())),
+    join: (step) => guarded(() => join(step)),
+    company: (step) => guarded(() => company(step)),
+    waiting: () => guarded(() => read(waitingKey)),
+    latest: () => guarded(async () => read(keyOf((await store.get(bindingKey)) ?? binding))),
+    save: (plan) => guarded(() => save(plan)),
+    answer: () => guarded(answer),
+    discard: () => guarded(() => store.delete(waitingKey)),
+    wasSentUnasked: () => guarded(wasSentUnasked),
+    wasEdited: () => guarded(async () => ((await store.get(bindingKey)) ?? binding) !== binding),
   };
 }
