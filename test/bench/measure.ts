@@ -49,6 +49,7 @@ export interface Traffic {
   requests: number;
   /** API requests other than 304s. */
   quota: number;
+  writes: number;
   /** The longest chain of requests in which each began after the one before had ended. */
   roundTrips: number;
 }
@@ -67,6 +68,7 @@ export function watchTraffic(sandbox: Sandbox): () => Traffic {
   return () => {
     rule.remove();
     const charged = [...depths.keys()].filter(({ kind, status }) => kind !== "storage" && status !== 304);
-    return { requests: depths.size, quota: charged.length, roundTrips };
+    const writes = charged.filter(({ write }) => write).length;
+    return { requests: depths.size, quota: charged.length, writes, roundTrips };
   };
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Transport } from "hubkeep";
 import { createSandbox, type Sandbox } from "../sandbox/index.js";
 import { perform, type Scenario, seedEveryOperation } from "../support/every-operation.js";
@@ -14,6 +15,7 @@ type Way = (sandbox: Sandbox, scenario: Scenario) => Promise<Figures>;
 const SCALES = [1, 10];
 /** Enough to tell requests in a row from requests side by side. */
 const COUNTING_LATENCY_MS = 20;
+const WRITE_SPACING_MS = 1000;
 
 const COLUMNS = {
   roundTrips: "Round trips",
@@ -47,7 +49,10 @@ function waysOf(hubkeep: Hubkeep, ghCli: GhCli): { counted: Way; client: Way; to
       const github = connect(hubkeep, sandbox, { transport: ghCli({ ghPath }) });
       const traffic = watchTraffic(sandbox);
       const { ms } = await timed(() => perform(github, scenario)).finally(close);
-      return { gh: ms, ghRequests: traffic().requests };
+      const { requests, writes } = traffic();
+      // Every client over gh counts as one account, so the next row would wait for these writes' pacing.
+      await sleep(writes * WRITE_SPACING_MS);
+      return { gh: ms, ghRequests: requests };
     },
   };
 }
