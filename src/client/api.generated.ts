@@ -979,7 +979,7 @@ export interface CiLogInput {
   job: number;
   /** Only the lines that match. A line matches if it holds the pattern as plain text, or if the pattern, read as an RE2 regular expression, finds something in it. Case is ignored unless the pattern has a capital letter. */
   match?: string;
-  /** The first line, from 1. */
+  /** The first line, counted from 1. */
   startLine?: number;
   /** The last line. */
   endLine?: number;

@@ -70,6 +70,13 @@ export function hasCode(error: unknown, ...codes: ErrorCode[]): error is GitHubE
   return error instanceof GitHubError && codes.includes(error.code);
 }
 
+/** For `catch`: gives undefined for an error with one of these codes, and throws any other. */
+export function undefinedOn(...codes: ErrorCode[]): (error: unknown) => undefined {
+  return (error) => {
+    if (!hasCode(error, ...codes)) throw error;
+  };
+}
+
 export function detailsOf(error: GitHubError): ErrorDetails {
   const { name: _name, code: _code, ...details } = error;
   return details;

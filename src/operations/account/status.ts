@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Reader } from "../../core/api.js";
-import { hasCode } from "../../core/errors.js";
+import { undefinedOn } from "../../core/errors.js";
 import { route } from "../../core/route.js";
 import { defineRead } from "../operation.js";
 import { facts, mention } from "../shared/format.js";
@@ -14,21 +14,16 @@ interface RawRateLimit {
 const QUOTAS_USED = ["core", "graphql", "search", "code_search"];
 
 async function readQuotas(api: Reader): Promise<Record<string, Quota>> {
-  try {
-    const { resources } = await api.get<RawRateLimit>(route`/rate_limit`);
-    return Object.fromEntries(
-      Object.entries(resources)
-        .filter(([name]) => QUOTAS_USED.includes(name))
-        .map(([name, { limit, remaining, reset }]) => [
-          name,
-          { limit, remaining, resetsAt: new Date(reset * 1000).toISOString() },
-        ]),
-    );
-  } catch (error) {
-    // Enterprise Server answers 404 when its rate limits are off.
-    if (hasCode(error, "not_found")) return {};
-    throw error;
-  }
+  // Enterprise Server answers 404 when its rate limits are off.
+  const raw = await api.get<RawRateLimit>(route`/rate_limit`).catch(undefinedOn("not_found"));
+  return Object.fromEntries(
+    Object.entries(raw ? raw.resources : {})
+      .filter(([name]) => QUOTAS_USED.includes(name))
+      .map(([name, { limit, remaining, reset }]) => [
+        name,
+        { limit, remaining, resetsAt: new Date(reset * 1000).toISOString() },
+      ]),
+  );
 }
 
 export const status = defineRead({

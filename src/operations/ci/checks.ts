@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { needs } from "../../permissions/needs.js";
-import { inline, literal, row } from "../../render/markdown.js";
+import { inline, literal } from "../../render/markdown.js";
 import { notice } from "../../render/sections.js";
 import { defineRead } from "../operation.js";
 import { continued } from "../shared/fields.js";
 import { facts } from "../shared/format.js";
-import { type Table, table } from "../shared/list.js";
+import { itemView, type Table, table } from "../shared/list.js";
 import { readPull } from "../shared/pull.js";
 import { exactlyOne, onCommit } from "./fields.js";
 import { readChecks } from "./read-checks.js";
@@ -42,7 +42,7 @@ export const checks = defineRead({
     const version = sorted.map(({ name, job }) => job ?? name).join();
     const { items, ...page } = await context.take<Check>({
       reserve: 120 + (found.incomplete?.length ?? 0),
-      view: (check) => [row(CHECKS.cells(check))],
+      view: (check) => itemView(CHECKS, check),
       chunks: () => [{ items: sorted, total: sorted.length, version }],
     });
     return { ...found, counts: countStates(all), checks: items, ...page };

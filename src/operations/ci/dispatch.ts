@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { GitHubError, hasCode, quoted } from "../../core/errors.js";
-import { isRefName, WORKFLOWS_FOLDER, workflowFile } from "../../core/names.js";
+import { WORKFLOWS_FOLDER, workflowFile } from "../../core/names.js";
 import { route, segments } from "../../core/route.js";
 import { needs } from "../../permissions/needs.js";
 import { literal } from "../../render/markdown.js";
 import { type Context, defineWrite, type SendContext } from "../operation.js";
-import { documented, inRepo, optional } from "../shared/fields.js";
+import { documented, inRepo, isPlainRefName, optional } from "../shared/fields.js";
 import { type Search, sendOrFind } from "../shared/lost-answer.js";
 import { workflow } from "./fields.js";
 import type { RawRun } from "./raw.js";
@@ -30,10 +30,6 @@ interface RawDispatch {
 
 function shortRef(ref: string): string {
   return ref.replace(/^refs\/(?:heads|tags)\//, "");
-}
-
-function isBranchOrTag(ref: string): boolean {
-  return isRefName(shortRef(ref)) && !/^refs\/|^HEAD$|^[0-9a-f]{40}$/i.test(shortRef(ref));
 }
 
 /** Finds the branch, or else the tag, that holds the file. Nothing of the file is shown to anyone. */
@@ -84,7 +80,7 @@ export const dispatch = defineWrite({
     ...inRepo,
     workflow: documented(workflow, "The workflow's file, such as `ci.yml`.", "file name"),
     ref: documented(
-      z.string().refine(isBranchOrTag, "must be a branch or a tag"),
+      z.string().refine((name) => isPlainRefName(shortRef(name)), "must be a branch or a tag"),
       "The branch or tag to run on.",
     ),
     inputs: optional(

@@ -1,9 +1,9 @@
-import { hasCode } from "../../core/errors.js";
+import { hasCode, undefinedOn } from "../../core/errors.js";
 import { route } from "../../core/route.js";
 import type { Source } from "../operation.js";
 import { type Finding, fromJob, toCheck } from "./findings.js";
 import { failedSteps, readExcerpt } from "./job-log.js";
-import type { RawJob } from "./raw.js";
+import { readJob } from "./runs.js";
 import type { CheckFailure } from "./types.js";
 
 const MOST_ANNOTATIONS = 10;
@@ -22,9 +22,7 @@ interface RawAnnotation {
   message: string | null;
 }
 
-function unlessUnreadable(error: unknown): undefined {
-  if (!hasCode(error, "not_found", "forbidden")) throw error;
-}
+const unlessUnreadable = undefinedOn("not_found", "forbidden");
 
 async function readAnnotations(
   { api, repo }: Source,
@@ -52,9 +50,7 @@ async function explainJob(
 ): Promise<Partial<CheckFailure>> {
   const { steps, attempt } = finding.steps
     ? finding
-    : await source.api
-        .get<RawJob>(route`/repos/${source.repo}/actions/jobs/${job}`)
-        .then(fromJob, (error) => unlessUnreadable(error) ?? finding);
+    : await readJob(source, job).then(fromJob, (error) => unlessUnreadable(error) ?? finding);
   const outcome = await readExcerpt(source, job, steps, budget).then(
     (log) => ({ log }),
     (error) => {

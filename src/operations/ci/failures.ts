@@ -11,7 +11,7 @@ import { exactlyOne, onCommit } from "./fields.js";
 import { sortFailures, surveyTarget } from "./find-failures.js";
 import { toCheck } from "./findings.js";
 import { EXCERPT_TOKENS, excerptHead, logSection } from "./job-log.js";
-import { verdictOn } from "./read-checks.js";
+import { surveyVerdict } from "./read-checks.js";
 import { attemptNote } from "./runs.js";
 import type { Check, CheckFailure, CiFailures } from "./types.js";
 import { countStates, verdictLine } from "./verdict.js";
@@ -106,7 +106,7 @@ export const failures = defineRead({
     });
     return {
       sha: survey.sha,
-      verdict: verdictOn(survey),
+      verdict: surveyVerdict(survey),
       counts: countStates(survey.findings),
       failures: items,
       remaining: failed.slice((origins.get(items.at(-1)) ?? failed.length) + 1).map(toCheck),

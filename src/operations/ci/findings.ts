@@ -53,7 +53,7 @@ export function fromStatus(raw: RawStatus): Finding {
   };
 }
 
-export function fromRun(run: RunOutline): Finding {
+function fromRun(run: RunOutline): Finding {
   return {
     name: run.name || run.path || `run ${run.id}`,
     ...progressOf(resultOf(run)),

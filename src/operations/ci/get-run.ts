@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { needs } from "../../permissions/needs.js";
-import { row } from "../../render/markdown.js";
 import { defineRead } from "../operation.js";
 import { continued } from "../shared/fields.js";
-import { restChunks, table } from "../shared/list.js";
+import { itemView, restChunks, table } from "../shared/list.js";
 import { onRun } from "./fields.js";
 import type { RawJob } from "./raw.js";
 import { JOBS, jobsRoute, readRun, runHeading, toJob, toRun } from "./runs.js";
@@ -21,7 +20,7 @@ export const getRun = defineRead({
       readRun(context, run),
       context.take<WorkflowJob>({
         reserve: 300,
-        view: (job) => [row(JOBS.cells(job))],
+        view: (job) => itemView(JOBS, job),
         chunks: (from, size) =>
           restChunks(
             context.api,

@@ -1,33 +1,27 @@
 import { z } from "zod";
 import { GitHubError, hasCode, invalidInput, reword } from "../../core/errors.js";
-import { route } from "../../core/route.js";
 import type { Chunk } from "../../core/sequence.js";
 import type { Position } from "../../logs/range.js";
 import { needs } from "../../permissions/needs.js";
 import { notice } from "../../render/sections.js";
 import { defineRead, type ReadContext } from "../operation.js";
 import { continued, documented, inRepo, optional, positive } from "../shared/fields.js";
+import { checkLines, inLines, type LineRange } from "../shared/line-range.js";
 import { compileMatcher, MATCH_HINT, MATCH_RULES, pattern } from "../shared/matcher.js";
 import { downloadLog, EXCERPT_TOKENS, excerptHead, logSection, readExcerpt } from "./job-log.js";
-import type { RawJob } from "./raw.js";
+import { readJob } from "./runs.js";
 import type { JobLog, LogLine } from "./types.js";
 
 const OPEN_PAGE_LINES = 100;
 const RANGE_PAGE_LINES = 500;
 
-interface Query {
+interface Query extends LineRange {
   job: number;
   match?: string;
-  startLine?: number;
-  endLine?: number;
 }
 
 function isExcerpt({ match, startLine, endLine }: Query): boolean {
   return (match ?? startLine ?? endLine) === undefined;
-}
-
-function readJob({ api, repo }: ReadContext, job: number): Promise<RawJob> {
-  return api.get<RawJob>(route`/repos/${repo}/actions/jobs/${job}`);
 }
 
 /** The first call reads the whole log for its totals. They travel in the cursor with a byte offset. */
@@ -88,15 +82,13 @@ export const log = defineRead({
     ...inRepo,
     job: documented(positive, "The job's id."),
     match: optional(pattern, `Only the lines that match. ${MATCH_RULES}`, MATCH_HINT),
-    startLine: optional(positive, "The first line, from 1."),
-    endLine: optional(positive, "The last line."),
+    ...inLines,
     ...continued,
   }),
   presets: ["ci"],
   access: ["workflow.read path+ref"],
   tokenScopes: "Actions: read",
-  check: ({ startLine = 1, endLine = startLine }) =>
-    endLine < startLine ? ["endLine: is before startLine"] : [],
+  check: checkLines,
   permissions: (_, { repo }) => [needs.runs(repo)],
   async read(query, context): Promise<JobLog> {
     const { job } = query;

@@ -85,7 +85,7 @@ export async function surveyChecks(source: Source, ref: string): Promise<Survey>
   };
 }
 
-export function verdictOn({ findings, incomplete }: Survey): ChecksVerdict {
+export function surveyVerdict({ findings, incomplete }: Survey): ChecksVerdict {
   return verdictOf(
     findings.map(({ state }) => state),
     incomplete !== undefined,
@@ -99,5 +99,5 @@ export async function readChecks(
 ): Promise<{ sha: string | null; verdict: ChecksVerdict; checks: Check[]; incomplete?: string }> {
   const survey = await surveyChecks(source, ref);
   const { findings, ...rest } = survey;
-  return { ...rest, verdict: verdictOn(survey), checks: findings.map(toCheck) };
+  return { ...rest, verdict: surveyVerdict(survey), checks: findings.map(toCheck) };
 }

@@ -1,4 +1,4 @@
-import { hasCode } from "../../core/errors.js";
+import { undefinedOn } from "../../core/errors.js";
 import type { Source } from "../operation.js";
 import { type Connection, nextOf, nodesOf, PAGE_INFO, queryRepository } from "../shared/graphql.js";
 import { type Finding, fromCheckRun, fromStatus, type RunOutline, reconcile } from "./findings.js";
@@ -70,9 +70,9 @@ function toFinding(node: CheckRunNode | RawStatus, attempts: Map<number | undefi
 export async function surveyAtOnce(source: Source, target: number | string): Promise<Survey | undefined> {
   // Its schema lags behind.
   if (source.api.host.kind === "enterprise-server") return undefined;
-  const commit = await queryCommit(source, target).catch((error) => {
-    if (!hasCode(error, "forbidden", "unprocessable", "bad_response")) throw error;
-  });
+  const commit = await queryCommit(source, target).catch(
+    undefinedOn("forbidden", "unprocessable", "bad_response"),
+  );
   const contexts = commit?.statusCheckRollup?.contexts;
   if (!commit?.oid || nextOf(contexts) || nextOf(commit.checkSuites)) return undefined;
 

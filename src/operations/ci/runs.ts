@@ -86,3 +86,7 @@ export const JOBS: Table<WorkflowJob> = {
     ),
   ],
 };
+
+export function readJob({ api, repo }: Source, job: number): Promise<RawJob> {
+  return api.get<RawJob>(route`/repos/${repo}/actions/jobs/${job}`);
+}

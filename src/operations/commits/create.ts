@@ -11,7 +11,7 @@ import { EXECUTABLE, entriesOf, entriesQuery, type RawEntries } from "../shared/
 import { body, branch, documented, inRepo, nonBlank, optional, ref, sha } from "../shared/fields.js";
 import { plural, shortSha } from "../shared/format.js";
 import { checkHead } from "../shared/pull.js";
-import { branchExists } from "../shared/refs.js";
+import { branchExists, WRITES_DEFAULT_BRANCH } from "../shared/refs.js";
 import { withLineFeeds } from "../shared/text.js";
 import { type Change, changes, checkChanges, foldersOfNewFiles } from "./changes.js";
 import { type CommitPayload, type FileWrite, messageOf, needsGitData } from "./payload.js";
@@ -133,7 +133,7 @@ async function plan(given: Input, context: Context): Promise<Draft<CommitPayload
     payload,
     floating: start.isOwn ? ["parent"] : [],
     permissions: start.isEmpty ? [needs.branch("create", repo, name)] : [],
-    warnings: start.isEmpty || name === start.defaultBranch ? ["This writes to the default branch."] : [],
+    warnings: start.isEmpty || name === start.defaultBranch ? [WRITES_DEFAULT_BRANCH] : [],
     newText: [
       name,
       given.message,

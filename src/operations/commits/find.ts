@@ -1,7 +1,7 @@
 import { GitHubError } from "../../core/errors.js";
 import type { SendContext } from "../operation.js";
 import { blobSha, toBytes } from "../shared/blob.js";
-import { entriesOf, entriesQuery, type RawEntries } from "../shared/entries.js";
+import { readEntries } from "../shared/entries.js";
 import { type Connection, nodesOf, queryRepository } from "../shared/graphql.js";
 import { qualifiedBranch } from "../shared/refs.js";
 import type { CommitPayload, Landed } from "./payload.js";
@@ -17,17 +17,11 @@ const HISTORY = `ref(qualifiedName:$branch){target{...on Commit{
 
 async function holdsFiles(context: SendContext, commit: string, { files }: CommitPayload): Promise<boolean> {
   const paths = files.map(({ path }) => path);
-  const { fields, variables, tolerate } = entriesQuery([], paths);
-  const { object } = await queryRepository<{ object: RawEntries }>(context, {
-    fields: `object(expression:$commit){...on Commit{${fields}}}`,
-    variables: { ...variables, commit: ["String!", commit] },
-    tolerate,
-  });
-  const entries = entriesOf(object, paths);
+  const entries = await readEntries(context, commit, { others: paths });
   const expected = await Promise.all(
     files.map(({ text }) => (text === null ? undefined : blobSha(toBytes(text)))),
   );
-  return paths.every((path, index) => entries.get(path)?.oid === expected[index]);
+  return paths.every((path, index) => entries?.get(path)?.oid === expected[index]);
 }
 
 /** The commit on the branch with this parent, headline and files, even if others have followed it. */

@@ -2,9 +2,10 @@ import { z } from "zod";
 import { route } from "../../core/route.js";
 import { needs } from "../../permissions/needs.js";
 import { inRepo, nonBlank, optional, paged, path, text, timestamp } from "../shared/fields.js";
+import { isoSeconds } from "../shared/format.js";
 import { defineList, restChunks } from "../shared/list.js";
 import { atRef, explainRevision, isEmptyRepository } from "../shared/revision.js";
-import { viewerLogin } from "../shared/users.js";
+import { ME, viewerLogin } from "../shared/users.js";
 import { commitTable, type RawCommit, toCommit } from "./commit.js";
 
 export const list = defineList({
@@ -27,8 +28,8 @@ export const list = defineList({
     const query = {
       sha: ref,
       path,
-      author: author === "@me" ? await viewerLogin(api) : author,
-      since: since && new Date(since).toISOString().replace(/\.\d+Z$/, "Z"),
+      author: author === ME ? await viewerLogin(api) : author,
+      since: since && isoSeconds(since),
     };
     try {
       yield* restChunks(api, route`/repos/${repo}/commits`, { ...paging, query }, (raw: RawCommit[]) =>

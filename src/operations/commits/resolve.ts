@@ -3,6 +3,7 @@ import { literal } from "../../render/markdown.js";
 import type { Context } from "../operation.js";
 import {
   DIRECTORY,
+  type Entries,
   type Entry,
   editableText,
   kindOf,
@@ -24,8 +25,6 @@ export interface Resolved {
   /** Absent for a deleted file. */
   after?: string;
 }
-
-type Entries = ReadonlyMap<string, Entry | undefined>;
 
 function refusalByKind(change: Change, entries: Entries, mayShow: boolean): string | undefined {
   const entry = entries.get(change.path);

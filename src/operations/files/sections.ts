@@ -36,7 +36,7 @@ export function treeLines(entries: readonly TreeEntry[]): string {
 }
 
 /** `12 text`. With `crlf`, the CR that ends each line goes without saying. */
-export function numberExcerpt({ startLine, text }: FileExcerpt, crlf: boolean): string {
+function numberExcerpt({ startLine, text }: FileExcerpt, crlf: boolean): string {
   return splitLines(text)
     .map((line, index) => {
       const bare = crlf ? withoutEnding(line) : line.replace(/\n$/, "");

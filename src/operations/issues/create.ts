@@ -3,12 +3,12 @@ import { route } from "../../core/route.js";
 import { needs } from "../../permissions/needs.js";
 import { droppedFrom, droppedNotice, knownOf, membership, settingMilestone } from "../items/effects.js";
 import { assignees, inMilestone, labels } from "../items/fields.js";
-import { creationOf, type RawItem, toSummary } from "../items/item.js";
+import { type RawItem, toSummary } from "../items/item.js";
 import { findMilestone } from "../items/milestone.js";
 import { defineWrite, type SendContext } from "../operation.js";
 import { body, documented, inRepo, optional, title } from "../shared/fields.js";
-import { type Search, sendOrFind } from "../shared/lost-answer.js";
-import { scan } from "../shared/scan.js";
+import { creationOf, type Search, sendOrFind } from "../shared/lost-answer.js";
+import { findInPages, scan } from "../shared/scan.js";
 import { sameText } from "../shared/text.js";
 import { resolveMe } from "../shared/users.js";
 import type { CreatedIssue } from "./types.js";
@@ -21,18 +21,16 @@ interface Payload {
   milestone?: number;
 }
 
-async function findIssue(context: SendContext, sent: Payload, search: Search): Promise<RawItem | undefined> {
-  const options = { query: { state: "all", since: search.since } };
-  for await (const page of scan<RawItem>(context, "issues", route`/repos/${context.repo}/issues`, options)) {
-    const found = await search.pick(
-      page.filter(
-        (raw) => !raw.pull_request && sameText(raw.title, sent.title) && sameText(raw.body, sent.body),
-      ),
-      creationOf,
-    );
-    if (found) return found;
-  }
-  return undefined;
+function findIssue(
+  context: SendContext,
+  sent: Payload,
+  { since, pick }: Search,
+): Promise<RawItem | undefined> {
+  const path = route`/repos/${context.repo}/issues`;
+  const isAlike = (raw: RawItem): boolean =>
+    !raw.pull_request && sameText(raw.title, sent.title) && sameText(raw.body, sent.body);
+  const pages = scan<RawItem>(context, "issues", path, { query: { state: "all", since } });
+  return findInPages(pages, (page) => pick(page.filter(isAlike), creationOf));
 }
 
 export const create = defineWrite({

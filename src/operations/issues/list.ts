@@ -6,6 +6,7 @@ import { inline } from "../../render/markdown.js";
 import { labels, login } from "../items/fields.js";
 import type { RawItem } from "../items/item.js";
 import { inRepo, optional, paged, timestamp } from "../shared/fields.js";
+import { isoSeconds } from "../shared/format.js";
 import { defineList, restChunks } from "../shared/list.js";
 import { resolveMe } from "../shared/users.js";
 import { toIssue } from "./issue.js";
@@ -53,7 +54,7 @@ export const list = defineList({
       labels: labels?.join(",") || undefined,
       assignee: logins[0] || undefined,
       creator: logins[1] || undefined,
-      since: since && new Date(since).toISOString().replace(/\.\d+/, ""),
+      since: since && isoSeconds(since),
       sort,
     };
     yield* restChunks(api, route`/repos/${repo}/issues`, { ...paging, query }, (page: RawItem[]) =>

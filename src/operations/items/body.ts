@@ -4,7 +4,7 @@ import type { Context } from "../operation.js";
 import { body as bodyField, MAX_BODY_CHARACTERS } from "../shared/fields.js";
 
 /** The text to send in place of `current`. A model saw placeholders, so what they stand for goes back in. */
-export function replacing(context: Context, edited: string, current: string): string {
+export function withHiddenText(context: Context, edited: string, current: string): string {
   return context.forModel ? restoreHidden(edited, current) : edited;
 }
 

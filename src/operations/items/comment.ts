@@ -6,13 +6,13 @@ import { needs } from "../../permissions/needs.js";
 import { standsForHidden } from "../../render/prose.js";
 import { type Context, defineWrite, type SendContext, type WriteOperation } from "../operation.js";
 import { body as bodyField, documented, nonBlank, onPull, optional, text } from "../shared/fields.js";
-import { sendOrFind } from "../shared/lost-answer.js";
-import { scan } from "../shared/scan.js";
+import { creationOf, sendOrFind } from "../shared/lost-answer.js";
+import { findInPages, scan } from "../shared/scan.js";
 import { addedText, sameText } from "../shared/text.js";
 import { viewerLogin } from "../shared/users.js";
-import { checkLength, replacing } from "./body.js";
+import { checkLength, withHiddenText } from "./body.js";
 import { onIssue } from "./fields.js";
-import { creationOf, type Kind, mayShow, NOUNS, type RawComment, READERS } from "./item.js";
+import { type Kind, mayShow, NOUNS, type RawComment, READERS } from "./item.js";
 import type { PostedComment } from "./types.js";
 
 export interface Input {
@@ -52,19 +52,14 @@ async function findKeyed(context: Context, number: number, marker: string): Prom
 
 function post(context: SendContext, { number, body }: Payload): Promise<RawComment> {
   const path = route`/repos/${context.repo}/issues/${number}/comments`;
+  const isAlike = (raw: RawComment): boolean => sameText(raw.body, body);
   return sendOrFind(
     context,
     () => context.api.write<RawComment>("POST", path, { body }),
-    async ({ since, pick }) => {
-      for await (const page of scan<RawComment>(context, "comments", path, { query: { since } })) {
-        const found = await pick(
-          page.filter((raw) => sameText(raw.body, body)),
-          creationOf,
-        );
-        if (found) return found;
-      }
-      return undefined;
-    },
+    ({ since, pick }) =>
+      findInPages(scan<RawComment>(context, "comments", path, { query: { since } }), (page) =>
+        pick(page.filter(isAlike), creationOf),
+      ),
   );
 }
 
@@ -114,7 +109,7 @@ export function defineComment(kind: Kind): WriteOperation<Input, PostedComment, 
         marker === undefined ? undefined : findKeyed(context, number, marker),
       ]);
       const current = earlier?.body ?? "";
-      const body = checkLength(withMarker(marker, replacing(context, given, current)));
+      const body = checkLength(withMarker(marker, withHiddenText(context, given, current)));
       const verb = earlier ? "Replace this account's earlier comment" : "Comment";
       return {
         summary: `${verb} on ${NOUNS[kind]} ${context.repo.fullName}#${number}`,

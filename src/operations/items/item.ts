@@ -2,7 +2,6 @@ import { type GitHubError, hasCode, invalidInput } from "../../core/errors.js";
 import { route } from "../../core/route.js";
 import { needs } from "../../permissions/needs.js";
 import type { Context, Source } from "../operation.js";
-import type { Created } from "../shared/lost-answer.js";
 import { type RawPull, readPull } from "../shared/pull.js";
 import { loginsOf, type RawUser } from "../shared/users.js";
 import type { Comment } from "../types.js";
@@ -123,8 +122,4 @@ export function mayShow(context: Context, kind: Kind, number: number): boolean {
 
 export function itemUrl({ api, repo }: Source, kind: Kind, number: number): string {
   return `${api.host.webUrl}/${repo.fullName}/${kind === "pr" ? "pull" : "issues"}/${number}`;
-}
-
-export function creationOf(raw: RawItem | RawComment): Created {
-  return { url: raw.html_url, author: raw.user?.login, createdAt: raw.created_at };
 }

@@ -1,4 +1,4 @@
-import { hasCode, invalidInput, quoted } from "../../core/errors.js";
+import { invalidInput, quoted, undefinedOn } from "../../core/errors.js";
 import { sameName } from "../../core/names.js";
 import { route } from "../../core/route.js";
 import { needs } from "../../permissions/needs.js";
@@ -19,13 +19,8 @@ export interface Milestone {
 
 const MOST_SUGGESTED = 20;
 
-async function byNumber({ api, repo }: Context, number: number): Promise<RawMilestone | undefined> {
-  try {
-    return await api.get<RawMilestone>(route`/repos/${repo}/milestones/${number}`);
-  } catch (error) {
-    if (!hasCode(error, "not_found")) throw error;
-    return undefined;
-  }
+function byNumber({ api, repo }: Context, number: number): Promise<RawMilestone | undefined> {
+  return api.get<RawMilestone>(route`/repos/${repo}/milestones/${number}`).catch(undefinedOn("not_found"));
 }
 
 /** Finds a milestone. A title wins over a number, since reads show titles and a tool sends both as text. */

@@ -13,7 +13,7 @@ import { body, clientOnly, optional, title } from "../shared/fields.js";
 import { facts, listed } from "../shared/format.js";
 import { addedText } from "../shared/text.js";
 import { resolveMe } from "../shared/users.js";
-import { checkLength, replacing } from "./body.js";
+import { checkLength, withHiddenText } from "./body.js";
 import { droppedNotice, includesName, membership, setting, settingMilestone, writing } from "./effects.js";
 import { assignees, inMilestone, labels } from "./fields.js";
 import { itemUrl, type Kind, mayShow, NOUNS, namesOf, type RawItem } from "./item.js";
@@ -108,7 +108,8 @@ export async function planUpdate(
     resolveMe(context.api, input.removeAssignees),
   ]);
   const current = raw.body ?? "";
-  const body = input.body === undefined ? undefined : checkLength(replacing(context, input.body, current));
+  const body =
+    input.body === undefined ? undefined : checkLength(withHiddenText(context, input.body, current));
   const labels = setLabels && {
     set: setLabels,
     removed: namesOf(raw.labels).filter((name) => !includesName(setLabels, name)),
@@ -132,7 +133,15 @@ export async function planUpdate(
     ],
     newText: [title ?? "", addedText(input.body ?? "", current), ...addLabels, ...(setLabels ?? [])],
     payload: {
-      ...{ number, title, body, state, labels, addLabels, removeLabels, addAssignees, removeAssignees },
+      number,
+      title,
+      body,
+      state,
+      labels,
+      addLabels,
+      removeLabels,
+      addAssignees,
+      removeAssignees,
       milestone: input.clearMilestone ? null : milestone?.number,
       replaces: await sha256(JSON.stringify([title && raw.title, body === undefined ? null : current])),
       showsState,

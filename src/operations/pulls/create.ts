@@ -1,16 +1,17 @@
 import { z } from "zod";
-import { GitHubError, hasCode, invalidInput, quoted } from "../../core/errors.js";
+import { GitHubError, invalidInput, quoted } from "../../core/errors.js";
 import { sameName, shortBranch } from "../../core/names.js";
 import { route } from "../../core/route.js";
 import { needs } from "../../permissions/needs.js";
 import { droppedNotice, reviewersOf } from "../items/effects.js";
-import { creationOf, mayShow, type RawPullItem } from "../items/item.js";
+import { mayShow, type RawPullItem } from "../items/item.js";
 import { addingReviewers, checkTeams, runSteps } from "../items/steps.js";
 import { type Context, defineWrite, type SendContext } from "../operation.js";
 import { body, branch, documented, inRepo, optional, title } from "../shared/fields.js";
 import { shortSha } from "../shared/format.js";
 import { type Connection, nodesOf, queryRepository } from "../shared/graphql.js";
-import { sendOrFind } from "../shared/lost-answer.js";
+import { creationOf, sendOrFind } from "../shared/lost-answer.js";
+import { qualifiedBranch, saysItExists } from "../shared/refs.js";
 import { sameText } from "../shared/text.js";
 import { head, qualifiedHead, reviewers, splitHead } from "./fields.js";
 import type { CreatedPull } from "./types.js";
@@ -55,8 +56,8 @@ async function checkBranches(
       pullRequests(headRefName:$branch,states:OPEN,first:100){nodes{number baseRefName headRepositoryOwner{login}}}`,
     variables: {
       branch: ["String!", branch],
-      head: ["String!", `refs/heads/${branch}`],
-      ...(wanted && { base: ["String!", `refs/heads/${wanted}`] }),
+      head: ["String!", qualifiedBranch(branch)],
+      ...(wanted && { base: ["String!", qualifiedBranch(wanted)] }),
     },
   });
 
@@ -90,9 +91,7 @@ function open(context: SendContext, pull: Payload["pull"]): Promise<RawPullItem>
       );
     },
   ).catch((error: unknown) => {
-    throw hasCode(error, "unprocessable") && /already exists/i.test(error.message)
-      ? alreadyOpen(pull.head)
-      : error;
+    throw saysItExists(error) ? alreadyOpen(pull.head) : error;
   });
 }
 
@@ -139,7 +138,11 @@ export const create = defineWrite({
     const subject = { context, kind: "pr", number } as const;
     const { known, dropped } = await runSteps(subject, [addingReviewers(subject, reviewers)]);
     return {
-      ...{ number, url, base: raw.base.ref, headSha: raw.head.sha, draft: raw.draft ?? false },
+      number,
+      url,
+      base: raw.base.ref,
+      headSha: raw.head.sha,
+      draft: raw.draft ?? false,
       reviewers: known.reviewers ?? reviewersOf(raw, context.repo),
       dropped,
     };

@@ -15,7 +15,7 @@ import type { ChangedFile, FileStatus } from "../types.js";
 import type { PullCommit, PullSections } from "./types.js";
 
 export type SectionName = keyof PullSections;
-export type ItemOf<Name extends SectionName> = NonNullable<PullSections[Name]>[number];
+type ItemOf<Name extends SectionName> = NonNullable<PullSections[Name]>[number];
 
 export interface SectionSource<Item> {
   /** The GraphQL connection, and what to select on its nodes. */

@@ -9,6 +9,7 @@ import { type Context, defineWrite, type SendContext } from "../operation.js";
 import { body, nonBlank, onPull, optional, sha, text } from "../shared/fields.js";
 import { plural, shortSha } from "../shared/format.js";
 import { sendOrFind } from "../shared/lost-answer.js";
+import { WRITES_DEFAULT_BRANCH } from "../shared/refs.js";
 import { headMoved, readMergeable } from "./mergeable.js";
 import type { MergedPull } from "./types.js";
 
@@ -53,7 +54,7 @@ function checkWarnings(checks: Check[], isPartial: boolean, showsNames: boolean)
 
 function pullWarnings({ base, mergeable, mergeable_state: state = "" }: RawPullItem): string[] {
   return [
-    base.ref === base.repo?.default_branch && "This writes to the default branch.",
+    base.ref === base.repo?.default_branch && WRITES_DEFAULT_BRANCH,
     RULE_WARNINGS[state],
     mergeable === null && "GitHub has not yet worked out whether it conflicts with its base.",
   ].filter((warning) => typeof warning === "string");

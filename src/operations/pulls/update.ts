@@ -1,7 +1,6 @@
 import { z } from "zod";
-import { GitHubError, hasCode, invalidInput, quoted } from "../../core/errors.js";
+import { GitHubError, invalidInput, quoted, undefinedOn } from "../../core/errors.js";
 import { shortBranch } from "../../core/names.js";
-import { route, segments } from "../../core/route.js";
 import { setting } from "../items/effects.js";
 import { readPullItem } from "../items/item.js";
 import { addingReviewers, checkTeams, type Step } from "../items/steps.js";
@@ -16,6 +15,7 @@ import {
 } from "../items/update.js";
 import { type Context, defineWrite, type SendContext } from "../operation.js";
 import { branch, onPull, optional } from "../shared/fields.js";
+import { readHead } from "../shared/refs.js";
 import { reviewers } from "./fields.js";
 
 const STAGES = {
@@ -38,15 +38,11 @@ function changingStage({ api }: SendContext, id: string, stage: keyof typeof STA
   };
 }
 
-async function checkBase({ api, repo }: Context, base: string): Promise<void> {
-  try {
-    await api.get(route`/repos/${repo}/git/ref/heads/${segments(base)}`);
-  } catch (error) {
-    if (hasCode(error, "not_found"))
-      throw invalidInput(`base: ${repo.fullName} has no branch ${quoted(base, 255)}`);
-    // A token that cannot read branches can still change the base, and GitHub checks it then.
-    if (!hasCode(error, "forbidden")) throw error;
-  }
+async function checkBase(context: Context, base: string): Promise<void> {
+  // A token that cannot read branches can still change the base, and GitHub checks it then.
+  const exists = await readHead(context, base).then(Boolean, undefinedOn("forbidden"));
+  if (exists === false)
+    throw invalidInput(`base: ${context.repo.fullName} has no branch ${quoted(base, 255)}`);
 }
 
 export const update = defineWrite({

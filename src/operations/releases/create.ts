@@ -18,7 +18,7 @@ import {
   tagName,
   toWrittenRelease,
 } from "./release.js";
-import { explainRefusal, locateTag, PUBLISHES, previewTag } from "./tag.js";
+import { explainRefusedRelease, locateTag, PUBLISHES, previewTag } from "./tag.js";
 import type { WrittenRelease } from "./types.js";
 
 interface Payload {
@@ -132,7 +132,7 @@ export const create = defineWrite({
       context,
       () => context.api.write<RawRelease>("POST", route`/repos/${context.repo}/releases`, payload.release),
       () => findCreated(context, payload),
-    ).catch(explainRefusal);
+    ).catch(explainRefusedRelease);
     return toWrittenRelease(raw);
   },
 

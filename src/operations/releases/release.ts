@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { GitHubError, hasCode, quoted } from "../../core/errors.js";
-import { isFullSha, isRefName, type Repo, shortTag } from "../../core/names.js";
+import { GitHubError, quoted, undefinedOn } from "../../core/errors.js";
+import { type Repo, shortTag } from "../../core/names.js";
 import { route } from "../../core/route.js";
 import type { Source } from "../operation.js";
-import { text } from "../shared/fields.js";
+import { isPlainRefName, text } from "../shared/fields.js";
 import type { RawUser } from "../shared/users.js";
 import type { ReleaseSummary, WrittenRelease } from "./types.js";
 
@@ -21,14 +21,8 @@ export interface RawRelease {
   assets?: { name: string; size: number; browser_download_url: string }[];
 }
 
-/** To be passed through `shortTag`. A second `refs/` could name another tag than the one authorized. */
-export const tagName = z
-  .string()
-  .refine(
-    (name) =>
-      isRefName(shortTag(name)) && !/^refs\/|^HEAD$/i.test(shortTag(name)) && !isFullSha(shortTag(name)),
-    "is not a valid tag name",
-  );
+/** To be passed through `shortTag`. */
+export const tagName = z.string().refine((name) => isPlainRefName(shortTag(name)), "is not a valid tag name");
 
 export const releaseNotes = text(125_000);
 
@@ -58,13 +52,9 @@ export interface Found {
 }
 
 async function findPublished({ api, repo }: Source, tag: string): Promise<Found | undefined> {
-  try {
-    const published = await api.get<RawRelease>(route`/repos/${repo}/releases/tags/${tag}`);
-    return published.tag_name === tag ? { releases: [published] } : undefined;
-  } catch (error) {
-    if (!hasCode(error, "not_found")) throw error;
-    return undefined;
-  }
+  const path = route`/repos/${repo}/releases/tags/${tag}`;
+  const published = await api.get<RawRelease>(path).catch(undefinedOn("not_found"));
+  return published?.tag_name === tag ? { releases: [published] } : undefined;
 }
 
 async function findListed({ api, repo }: Source, tag: string, maxPages: number): Promise<Found> {

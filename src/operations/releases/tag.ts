@@ -1,13 +1,10 @@
 import { GitHubError, hasCode, quoted, reword } from "../../core/errors.js";
 import { isFullSha, shortBranch } from "../../core/names.js";
-import { route, segments } from "../../core/route.js";
+import { route } from "../../core/route.js";
 import { needs } from "../../permissions/needs.js";
 import type { PreviewPart } from "../../render/preview.js";
 import type { Context } from "../operation.js";
-
-interface RawPointer {
-  object: { type: string; sha: string };
-}
+import { type RawPointer, readHead, readRef } from "../shared/refs.js";
 
 /** Where a release's tag is, or will be. */
 export interface TagPlace {
@@ -15,13 +12,9 @@ export interface TagPlace {
   commit: string;
 }
 
-/** The commit that exactly this ref leads to, such as `tags/v1`. */
-async function commitOfRef({ api, repo }: Context, ref: string): Promise<string | undefined> {
-  let pointer = await api
-    .get<RawPointer>(route`/repos/${repo}/git/ref/${segments(ref)}`)
-    .catch((error: unknown) => {
-      if (!hasCode(error, "not_found")) throw error;
-    });
+async function commitOfTag(context: Context, tag: string): Promise<string | undefined> {
+  const { api, repo } = context;
+  let pointer = await readRef(context, `tags/${tag}`);
   // An annotated tag is an object of its own, and can point at another.
   for (let depth = 0; pointer?.object.type === "tag" && depth < 5; depth++) {
     pointer = await api.get<RawPointer>(route`/repos/${repo}/git/tags/${pointer.object.sha}`);
@@ -35,7 +28,7 @@ async function commitOfTarget(
   target: string | undefined,
 ): Promise<{ commit?: string; isBranch: boolean }> {
   const mayBeBranch = target !== undefined && !isFullSha(target);
-  const head = mayBeBranch ? await commitOfRef(context, `heads/${shortBranch(target)}`) : undefined;
+  const head = mayBeBranch ? await readHead(context, shortBranch(target)) : undefined;
   if (head) return { commit: head, isBranch: true };
   try {
     const query = { sha: target, per_page: 1 };
@@ -55,10 +48,7 @@ export async function locateTag(
   tag: string,
   target: string | undefined,
 ): Promise<TagPlace & { isAtTarget: boolean; targetIsBranch: boolean }> {
-  const [tagged, targeted] = await Promise.all([
-    commitOfRef(context, `tags/${tag}`),
-    commitOfTarget(context, target),
-  ]);
+  const [tagged, targeted] = await Promise.all([commitOfTag(context, tag), commitOfTarget(context, target)]);
   const commit = tagged ?? targeted.commit;
   if (commit === undefined) {
     throw new GitHubError(
@@ -98,7 +88,7 @@ export function previewTag(
 
 export const PUBLISHES = "It publishes a release, which notifies watchers and can start release workflows.";
 
-export function explainRefusal(error: unknown): never {
+export function explainRefusedRelease(error: unknown): never {
   if (hasCode(error, "unprocessable") && /already_exists/.test(error.message)) {
     throw new GitHubError(
       "conflict",

@@ -10,6 +10,7 @@ import { restoreHidden } from "../../render/prose.js";
 import { type Context, defineWrite } from "../operation.js";
 import { documented, inRepo, optional, title } from "../shared/fields.js";
 import { sendOrFind } from "../shared/lost-answer.js";
+import { sameText } from "../shared/text.js";
 import {
   findReleases,
   noSuchRelease,
@@ -19,7 +20,7 @@ import {
   tagName,
   toWrittenRelease,
 } from "./release.js";
-import { explainRefusal, locateTag, PUBLISHES, previewTag } from "./tag.js";
+import { explainRefusedRelease, locateTag, PUBLISHES, previewTag } from "./tag.js";
 import type { WrittenRelease } from "./types.js";
 
 const STAGES = {
@@ -86,9 +87,11 @@ function warningsFor({ draft, prerelease }: Changes, current: RawRelease | undef
 }
 
 function hasLanded({ name, body, draft, prerelease }: Changes, raw: RawRelease): boolean {
-  const actual = [raw.name, (raw.body ?? "").trim(), raw.draft, raw.prerelease];
-  return [name, body?.trim(), draft, prerelease].every(
-    (sent, index) => sent === undefined || sent === actual[index],
+  return (
+    (name === undefined || name === raw.name) &&
+    (body === undefined || sameText(raw.body, body)) &&
+    (draft === undefined || draft === raw.draft) &&
+    (prerelease === undefined || prerelease === raw.prerelease)
   );
 }
 
@@ -164,7 +167,7 @@ export const update = defineWrite({
         const now = await context.api.get<RawRelease>(path);
         return hasLanded(changes, now) ? now : undefined;
       },
-    ).catch(explainRefusal);
+    ).catch(explainRefusedRelease);
     return toWrittenRelease(raw);
   },
 

@@ -6,10 +6,9 @@ import { type Route, route } from "../../core/route.js";
 import type { Chunk } from "../../core/sequence.js";
 import type { TypedPermission } from "../../permissions/language.js";
 import { needs } from "../../permissions/needs.js";
-import { row } from "../../render/markdown.js";
 import { defineRead } from "../operation.js";
 import { optional, paged } from "../shared/fields.js";
-import { type Paging, restChunks, table } from "../shared/list.js";
+import { itemView, type Paging, restChunks, table } from "../shared/list.js";
 import { admitsFrom, EVERYWHERE, ownerName, spanView, takeSpan } from "../shared/span.js";
 import type { ScopedPage } from "../types.js";
 import { type RawRepository, repositoryTable, toRepositorySummary } from "./repository.js";
@@ -99,7 +98,7 @@ export const list = defineRead({
     return takeSpan(context, {
       asked: permissions(input),
       limit: input.limit,
-      view: (repository) => [row(repositoryTable.cells(repository))],
+      view: (repository) => itemView(repositoryTable, repository),
       async *chunks(from, size) {
         const all = input.owner ? ofOwner(api, input.owner, { from, size }) : ofToken(api, { from, size });
         for await (const { items, next } of all) {

@@ -6,7 +6,8 @@ import { defineWrite } from "../operation.js";
 import { body, documented, nonBlank, onPull, optional } from "../shared/fields.js";
 import { fromCommentNode } from "../shared/graphql-comments.js";
 import { sendOrFind } from "../shared/lost-answer.js";
-import { explainRefusal } from "./review.js";
+import { sameText } from "../shared/text.js";
+import { explainRefusedReview } from "./review.js";
 import { latestComments, onThread, readOwnThread, setResolved } from "./thread.js";
 import { previewThread } from "./thread-preview.js";
 import type { ThreadReply } from "./types.js";
@@ -48,11 +49,11 @@ export const reply = defineWrite({
       async (search) => {
         const latest = (await latestComments(api, thread)).map(fromCommentNode);
         return search.pick(
-          latest.filter((comment) => comment.body.trim() === body.trim()),
+          latest.filter((comment) => sameText(comment.body, body)),
           (comment) => comment,
         );
       },
-    ).catch(explainRefusal);
+    ).catch(explainRefusedReview);
     context.landed(`posted the reply ${url}`);
     if (resolve) await setResolved(context, thread, true);
     return { id, url, resolved: resolve };

@@ -34,7 +34,7 @@ export function reviewSection({ author, state, commit, body }: Review): Section 
   };
 }
 
-export function explainRefusal(error: unknown): never {
+export function explainRefusedReview(error: unknown): never {
   if (hasCode(error, "unprocessable") && /pending review/i.test(error.message)) {
     throw new GitHubError(
       "conflict",

@@ -12,8 +12,10 @@ import { plural, shortSha } from "../shared/format.js";
 import { type Search, sendOrFind } from "../shared/lost-answer.js";
 import { checkHead, type RawPull, readPull } from "../shared/pull.js";
 import { pullFilePages } from "../shared/pull-files.js";
+import { findInPages, scan } from "../shared/scan.js";
+import { sameText } from "../shared/text.js";
 import type { FileDiff } from "../types.js";
-import { explainRefusal, type RawReview, toReview } from "./review.js";
+import { explainRefusedReview, type RawReview, toReview } from "./review.js";
 import { placeOf } from "./thread.js";
 import type { SubmittedReview } from "./types.js";
 
@@ -79,22 +81,22 @@ function previewComment({ excerpt, body, note, startLine, ...place }: AnchoredCo
   ];
 }
 
-async function findReview(
-  { api, repo }: SendContext,
+function findReview(
+  context: SendContext,
   { number, review }: Payload,
-  search: Search,
+  { pick }: Search,
 ): Promise<RawReview | undefined> {
-  const alike: RawReview[] = [];
-  for await (const page of api.pages<RawReview[]>(route`/repos/${repo}/pulls/${number}/reviews`)) {
-    alike.push(
-      ...page.body.filter(
-        (raw) => raw.commit_id === review.commit_id && raw.state === EVENTS[review.event].state,
-      ),
-    );
-  }
-  return search.pick(
-    alike.filter((raw) => (raw.body ?? "").trim() === (review.body ?? "").trim()),
-    (raw) => ({ url: raw.html_url, author: raw.user?.login, createdAt: raw.submitted_at }),
+  const isAlike = (raw: RawReview): boolean =>
+    raw.commit_id === review.commit_id &&
+    raw.state === EVENTS[review.event].state &&
+    sameText(raw.body, review.body);
+  const pages = scan<RawReview>(context, "reviews", route`/repos/${context.repo}/pulls/${number}/reviews`);
+  return findInPages(pages, (page) =>
+    pick(page.filter(isAlike), (raw) => ({
+      url: raw.html_url,
+      author: raw.user?.login,
+      createdAt: raw.submitted_at,
+    })),
   );
 }
 
@@ -169,7 +171,7 @@ export const submit = defineWrite({
       () =>
         context.api.write<RawReview>("POST", route`/repos/${context.repo}/pulls/${number}/reviews`, review),
       (search) => findReview(context, payload, search),
-    ).catch(explainRefusal);
+    ).catch(explainRefusedReview);
     return { ...toReview(raw), comments: review.comments.length, notes };
   },
 

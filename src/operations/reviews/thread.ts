@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Reader } from "../../core/api.js";
-import { GitHubError, hasCode, quoted } from "../../core/errors.js";
+import { GitHubError, quoted, undefinedOn } from "../../core/errors.js";
 import { type Repo, sameName } from "../../core/names.js";
 import { literal } from "../../render/markdown.js";
 import { notice, type View } from "../../render/sections.js";
@@ -110,11 +110,8 @@ export async function readOwnThread(context: Context, number: number, id: string
     api,
     id,
     `${THREAD_FIELDS} pullRequest{number} repository{nameWithOwner}`,
-  ).catch((error: unknown): Partial<OwnedThread> => {
-    if (hasCode(error, "not_found", "forbidden")) return {};
-    throw error;
-  });
-  if (node.pullRequest?.number === number && sameName(node.repository?.nameWithOwner ?? "", repo.fullName)) {
+  ).catch(undefinedOn("not_found", "forbidden"));
+  if (node?.pullRequest?.number === number && sameName(node.repository?.nameWithOwner ?? "", repo.fullName)) {
     return toThread(context, node as ThreadNode);
   }
   // If the repository was renamed, this says so.

@@ -3,15 +3,14 @@ import { sameName } from "../../core/names.js";
 import type { Chunk } from "../../core/sequence.js";
 import type { TypedPermission } from "../../permissions/language.js";
 import { needs, type Scope } from "../../permissions/needs.js";
-import { row } from "../../render/markdown.js";
-import type { View } from "../../render/sections.js";
+import type { Kind } from "../items/item.js";
 import { type Context, type Declaration, defineRead, type ReadOperation, type Target } from "../operation.js";
 import { documented, inRepo, nonBlank, optional, paged } from "../shared/fields.js";
-import { type Paging, type Table, table } from "../shared/list.js";
+import { itemView, type Layout, listView, type Paging } from "../shared/list.js";
 import { admitsFrom, type Origin, ownerName, scopeNames, spanView, takeSpan } from "../shared/span.js";
 import type { ScopedPage } from "../types.js";
-import { confirmName, explainRefusal, reposInScope, skippedNotice } from "./missing.js";
-import { checkSearch, type Kind, kindsAskedFor, readQuery, type SearchInput, scopesOf } from "./query.js";
+import { confirmName, explainRefusedSearch, reposInScope, skippedNotice } from "./missing.js";
+import { checkSearch, kindsAskedFor, readQuery, type SearchInput, scopesOf } from "./query.js";
 import { planRequests } from "./requests.js";
 import { type Endpoint, rounds } from "./rounds.js";
 
@@ -30,8 +29,7 @@ export interface SearchDeclaration<Raw, Hit>
   ignoresDefaultRepo?: true;
   origin(raw: Raw): Origin;
   toHit(raw: Raw): Hit;
-  /** A table, or a view of each hit where a row cannot hold it. */
-  show(namesRepo: boolean): Table<Hit> | ((hit: Hit) => View);
+  show(namesRepo: boolean): Layout<Hit>;
   /** Said with every result. */
   note?: string;
 }
@@ -91,7 +89,7 @@ export function defineSearch<Raw, Hit>(
         };
       }
     } catch (error) {
-      await explainRefusal(context, error);
+      await explainRefusedSearch(context, error);
     }
   }
 
@@ -108,18 +106,17 @@ export function defineSearch<Raw, Hit>(
     permissions,
 
     read(given: SearchInput, context): Promise<ScopedPage<Hit>> {
-      const shape = show(spansSeveral(scopeNames(context)));
+      const layout = show(spansSeveral(scopeNames(context)));
       return takeSpan(context, {
         asked: permissions(given, context),
         limit: given.limit,
         chunks: (from, size) => chunks(given, context, { from, size }),
-        view: (hit) => (typeof shape === "function" ? shape(hit) : [row(shape.cells(hit))]),
+        view: (hit) => itemView(layout, hit),
       });
     },
 
     render(page) {
-      const shape = show(spansSeveral(page.scope));
-      const body = typeof shape === "function" ? page.items.flatMap(shape) : [table(shape, page.items)];
+      const body = listView(show(spansSeveral(page.scope)), page.items);
       return spanView(page, declaration.noun, [...body, declaration.note]);
     },
   });

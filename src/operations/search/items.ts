@@ -1,32 +1,21 @@
 import { route } from "../../core/route.js";
 import { needs } from "../../permissions/needs.js";
 import { inline, literal } from "../../render/markdown.js";
-import type { RawUser } from "../shared/users.js";
+import { type Kind, namesOf, type RawItem, stateOfItem } from "../items/item.js";
 import type { SearchDeclaration } from "./define-search.js";
-import type { Kind } from "./query.js";
 import type { ItemHit } from "./types.js";
 
-interface RawItem {
-  number: number;
-  title: string;
-  state: "open" | "closed";
+interface RawHit extends RawItem {
   draft?: boolean;
-  labels?: { name: string }[];
-  user: RawUser | null;
-  comments?: number;
-  created_at: string;
-  updated_at: string;
-  html_url: string;
   repository_url: string;
   repository?: { private?: boolean };
-  pull_request?: { merged_at?: string | null };
 }
 
-function repoOf(raw: RawItem): string {
+function repoOf(raw: RawHit): string {
   return raw.repository_url.split("/").slice(-2).join("/");
 }
 
-function kindOf(raw: RawItem): Kind {
+function kindOf(raw: RawHit): Kind {
   return raw.pull_request ? "pr" : "issue";
 }
 
@@ -37,7 +26,7 @@ function stateOf({ state, draft }: ItemHit): string {
 /** What the searches of issues and of pull requests have in common. */
 export function itemSearch(
   ...kinds: Kind[]
-): Omit<SearchDeclaration<RawItem, ItemHit>, "description" | "noun" | "tokenScopes"> {
+): Omit<SearchDeclaration<RawHit, ItemHit>, "description" | "noun" | "tokenScopes"> {
   return {
     path: route`/search/issues`,
     finds: kinds,
@@ -52,9 +41,9 @@ export function itemSearch(
       number: raw.number,
       kind: kindOf(raw),
       title: raw.title,
-      state: raw.pull_request?.merged_at ? "merged" : raw.state,
+      state: stateOfItem(raw),
       draft: raw.draft ?? false,
-      labels: raw.labels?.map(({ name }) => name) ?? [],
+      labels: namesOf(raw.labels),
       author: raw.user?.login ?? null,
       comments: raw.comments ?? 0,
       createdAt: raw.created_at,

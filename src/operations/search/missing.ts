@@ -1,4 +1,4 @@
-import { GitHubError, hasCode } from "../../core/errors.js";
+import { GitHubError, hasCode, undefinedOn } from "../../core/errors.js";
 import { parseRepo, type Repo } from "../../core/names.js";
 import { route } from "../../core/route.js";
 import type { Context } from "../operation.js";
@@ -16,7 +16,7 @@ export async function confirmName(context: Context): Promise<void> {
 }
 
 /** Replaces GitHub's one refusal for every scope that it cannot search with the real cause. */
-export async function explainRefusal(context: Context, error: unknown): Promise<never> {
+export async function explainRefusedSearch(context: Context, error: unknown): Promise<never> {
   if (!hasCode(error, "unprocessable") || !/cannot be searched/i.test(error.message)) throw error;
   await confirmName(context);
   throw new GitHubError(
@@ -28,16 +28,10 @@ export async function explainRefusal(context: Context, error: unknown): Promise<
 
 /** Among several repositories, GitHub passes over those that it cannot search without a word. */
 export async function skippedNotice({ api }: Context, repos: readonly Repo[]): Promise<string | undefined> {
-  const isSkipped = (repo: Repo): Promise<boolean> =>
-    api.get(route`/repos/${repo}`).then(
-      () => false,
-      (error: unknown) => {
-        if (!hasCode(error, "moved", "not_found", "forbidden")) throw error;
-        return true;
-      },
-    );
-  const verdicts = await Promise.all(repos.map(isSkipped));
-  const names = repos.filter((_, index) => verdicts[index]).map(({ fullName }) => fullName);
+  const found = await Promise.all(
+    repos.map((repo) => api.get(route`/repos/${repo}`).catch(undefinedOn("moved", "not_found", "forbidden"))),
+  );
+  const names = repos.filter((_, index) => !found[index]).map(({ fullName }) => fullName);
   return names.length > 0
     ? `Not searched, being renamed, missing or closed to the token: ${names.join(", ")}.`
     : undefined;

@@ -8,9 +8,8 @@ import {
   scopesAskedFor,
   withoutQualifiers,
 } from "../../permissions/search-scope.js";
+import type { Kind } from "../items/item.js";
 import { EVERYWHERE } from "../shared/span.js";
-
-export type Kind = "issue" | "pr";
 
 export interface SearchInput {
   query: string;

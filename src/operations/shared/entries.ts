@@ -1,12 +1,15 @@
-import type { Context } from "../operation.js";
+import type { Context, Source } from "../operation.js";
 import { blobSha, isExact, lfsSize, readBlob, toBytes, toText } from "./blob.js";
-import type { RepositoryQuery } from "./graphql.js";
+import { queryRepository, type RepositoryQuery } from "./graphql.js";
 
 export interface Entry {
   mode: number;
   oid: string;
   object?: { byteSize?: number; text?: string | null } | null;
 }
+
+/** What is at each path that was asked for. */
+export type Entries = ReadonlyMap<string, Entry | undefined>;
 
 export type RawEntries = Record<`entry${number}`, Entry | null | undefined>;
 
@@ -31,11 +34,23 @@ export function entriesQuery(files: readonly string[], others: readonly string[]
 }
 
 /** @param paths In the order of the query. */
-export function entriesOf(
-  raw: RawEntries | undefined,
-  paths: readonly string[],
-): Map<string, Entry | undefined> {
+export function entriesOf(raw: RawEntries | undefined, paths: readonly string[]): Entries {
   return new Map(paths.map((path, index) => [path, raw?.[`entry${index}`] ?? undefined]));
+}
+
+/** {@link entriesQuery} on its own. Undefined if `revision` names no commit. */
+export async function readEntries(
+  source: Source,
+  revision: string,
+  { files = [], others = [] }: { files?: readonly string[]; others?: readonly string[] },
+): Promise<Entries | undefined> {
+  const { fields, variables, tolerate } = entriesQuery(files, others);
+  const { commit } = await queryRepository<{ commit: (RawEntries & { oid?: string }) | null }>(source, {
+    fields: `commit:object(expression:$commit){...on Commit{oid ${fields}}}`,
+    variables: { ...variables, commit: ["String!", revision] },
+    tolerate,
+  });
+  return commit?.oid ? entriesOf(commit, [...files, ...others]) : undefined;
 }
 
 export function kindOf({ mode }: Entry): string {

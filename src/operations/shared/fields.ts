@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { MAX_CURSOR_LENGTH } from "../../core/cursor.js";
-import { isRefName, isRepoPath, parseRepo, shortBranch } from "../../core/names.js";
+import { isFullSha, isRefName, isRepoPath, parseRepo, shortBranch } from "../../core/names.js";
 
 /**
  * Documents a field.
@@ -72,15 +72,15 @@ export const title = nonBlank(text(256));
 export const sha = z.string().regex(/^[0-9a-f]{7,40}$/i, "must be a commit SHA of 7 to 40 hex digits");
 /** A branch, a tag or a commit, to be read. */
 export const ref = z.string().refine(isRefName, "must be a branch, a tag or a commit SHA");
-/** To be passed through `shortBranch`. A second `refs/` could name another branch than the one authorized. */
+/** Whether a short name can only mean a branch or tag. A second `refs/` could name another than the one authorized. */
+export function isPlainRefName(name: string): boolean {
+  return isRefName(name) && !/^refs\/|^HEAD$/i.test(name) && !isFullSha(name);
+}
+
+/** To be passed through `shortBranch`. */
 export const branch = z
   .string()
-  .refine(
-    (name) => isRefName(shortBranch(name)) && !/^refs\/|^HEAD$|^[0-9a-f]{40}$/i.test(shortBranch(name)),
-    {
-      error: "is not a valid branch name",
-    },
-  );
+  .refine((name) => isPlainRefName(shortBranch(name)), "is not a valid branch name");
 export const path = z
   .string()
   .max(4096)

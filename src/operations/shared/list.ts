@@ -18,11 +18,13 @@ export interface Table<Item> {
   cells(item: Item): (string | number)[];
 }
 
+/** A table, or a view of each item where a row cannot hold it. */
+export type Layout<Item> = Table<Item> | ((item: Item) => View);
+
 interface ListDeclaration<Input, Item> extends Declaration<Input> {
   /** What the items are called, in the plural. */
   noun: string;
-  /** A table, or a view of each item where a row cannot hold it. */
-  show: Table<Item> | ((item: Item) => View);
+  show: Layout<Item>;
   /** Items to ask GitHub for, given how many are wanted. By default the same, within 30 to 100. */
   pageSize?(limit: number): number;
   chunks(input: Input, context: Context, paging: Paging): Chunks<Item>;
@@ -33,6 +35,15 @@ interface ListDeclaration<Input, Item> extends Declaration<Input> {
 export function table<Item>({ columns, cells }: Table<Item>, items: readonly Item[]): Section | undefined {
   if (items.length === 0) return undefined;
   return { head: tableHead(columns), body: items.map((item) => row(cells(item))).join("\n") };
+}
+
+/** One item as it counts against the budget. */
+export function itemView<Item>(layout: Layout<Item>, item: Item): View {
+  return typeof layout === "function" ? layout(item) : [row(layout.cells(item))];
+}
+
+export function listView<Item>(layout: Layout<Item>, items: readonly Item[]): View {
+  return typeof layout === "function" ? items.flatMap(layout) : [table(layout, items)];
 }
 
 /** The chunks of a REST list. `read` turns one body into items, or into items with a total. */
@@ -69,7 +80,6 @@ export function defineList<Input extends { limit?: number; cursor?: string }, It
   admits,
   ...declaration
 }: ListDeclaration<Input, Item>): ReadOperation<Input, Page<Item>> {
-  const isTable = typeof show !== "function";
   return defineRead({
     ...declaration,
     filters: admits !== undefined,
@@ -78,18 +88,14 @@ export function defineList<Input extends { limit?: number; cursor?: string }, It
       return context.take({
         limit,
         pageSize: Math.min(100, Math.max(DEFAULT_LIMIT, pageSize(limit))),
-        reserve: noun.length + 20 + (isTable ? tableHead(show.columns).length : 0),
-        view: (item) => (isTable ? [row(show.cells(item))] : show(item)),
+        reserve: noun.length + 20 + (typeof show === "function" ? 0 : tableHead(show.columns).length),
+        view: (item) => itemView(show, item),
         chunks(from, size) {
           const all = chunks(input, context, { from, size });
           return admits ? admitted(all, (item) => admits(item, context)) : all;
         },
       });
     },
-    render: (page) => [
-      count(page, noun),
-      ...(isTable ? [table(show, page.items)] : page.items.flatMap(show)),
-      notice(page.incomplete),
-    ],
+    render: (page) => [count(page, noun), ...listView(show, page.items), notice(page.incomplete)],
   });
 }

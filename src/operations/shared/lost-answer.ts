@@ -2,7 +2,8 @@ import { GitHubError, hasCode } from "../../core/errors.js";
 import { sameName } from "../../core/names.js";
 import { sleep } from "../../core/wait.js";
 import type { SendContext } from "../operation.js";
-import { viewerLogin } from "./users.js";
+import { isoSeconds } from "./format.js";
+import { type RawUser, viewerLogin } from "./users.js";
 
 /** GitHub's lists can lag behind a write, so one look proves nothing. */
 const PAUSES_BEFORE_LOOKING_MS = [0, 1000];
@@ -25,7 +26,7 @@ function searchSince(context: SendContext, sentAt: number): Search {
   // GitHub's timestamps have no milliseconds.
   const sentByGitHub = (): number => Math.floor((context.api.now() - (Date.now() - sentAt)) / 1000) * 1000;
   return {
-    since: new Date(sentByGitHub()).toISOString().replace(".000", ""),
+    since: isoSeconds(sentByGitHub()),
     async pick(candidates, describe) {
       const earliest = sentByGitHub();
       const recent = candidates.filter((candidate) => {
@@ -70,4 +71,8 @@ export async function sendOrFind<Result>(
       { status: error.status },
     );
   }
+}
+
+export function creationOf(raw: { html_url: string; user: RawUser | null; created_at: string }): Created {
+  return { url: raw.html_url, author: raw.user?.login, createdAt: raw.created_at };
 }

@@ -1,10 +1,12 @@
-import { GitHubError, hasCode, quoted } from "../../core/errors.js";
+import { GitHubError, hasCode, quoted, undefinedOn } from "../../core/errors.js";
 import { route, segments } from "../../core/route.js";
 import type { SendContext, Source } from "../operation.js";
 import { shortSha } from "./format.js";
 
 /** As a ref's new value, it deletes the ref. */
 export const NO_COMMIT = "0".repeat(40);
+
+export const WRITES_DEFAULT_BRANCH = "This writes to the default branch.";
 
 export interface RawRef {
   prefix: string;
@@ -20,15 +22,18 @@ export function exactBranch<Ref extends RawRef>(ref: Ref | null, branch: string)
   return ref && ref.prefix + ref.name === qualifiedBranch(branch) ? ref : undefined;
 }
 
+export interface RawPointer {
+  object: { type: string; sha: string };
+}
+
+/** What exactly this ref, such as `tags/v1`, points at. Undefined if there is no such ref. */
+export function readRef({ api, repo }: Source, ref: string): Promise<RawPointer | undefined> {
+  return api.get<RawPointer>(route`/repos/${repo}/git/ref/${segments(ref)}`).catch(undefinedOn("not_found"));
+}
+
 /** The branch's head, or undefined if there is no such branch. */
-export async function readHead({ api, repo }: Source, branch: string): Promise<string | undefined> {
-  try {
-    const address = route`/repos/${repo}/git/ref/heads/${segments(branch)}`;
-    return (await api.get<{ object: { sha: string } }>(address)).object.sha;
-  } catch (error) {
-    if (hasCode(error, "not_found")) return undefined;
-    throw error;
-  }
+export async function readHead(source: Source, branch: string): Promise<string | undefined> {
+  return (await readRef(source, `heads/${branch}`))?.object.sha;
 }
 
 export function branchExists(branch: string, advice: string): GitHubError {

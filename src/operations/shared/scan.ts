@@ -34,3 +34,15 @@ export async function readPages<Body>(
   }
   return { bodies, isCut: false };
 }
+
+/** What `pick` first finds on a page of {@link scan}. */
+export async function findInPages<Item>(
+  pages: AsyncIterable<Item[]>,
+  pick: (page: Item[]) => Promise<Item | undefined>,
+): Promise<Item | undefined> {
+  for await (const page of pages) {
+    const found = await pick(page);
+    if (found) return found;
+  }
+  return undefined;
+}

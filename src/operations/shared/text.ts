@@ -31,6 +31,6 @@ export function addedText(edited: string, current: string): string {
 
 /** Whether GitHub stored this text. It may trim it and change its line endings. */
 export function sameText(stored: string | null | undefined, sent: string | undefined): boolean {
-  const [left, right] = [stored, sent].map((text) => (text ?? "").replaceAll("\r\n", "\n").trim());
+  const [left, right] = [stored, sent].map((text) => withLineFeeds(text ?? "").trim());
   return left === right;
 }
