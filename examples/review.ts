@@ -13,8 +13,8 @@ const github = createGitHub({
 
 const comments: ReviewComment[] = [];
 let expectedHead: string | undefined;
-for await (const { head, files } of iterate(github.pulls.diff, { number })) {
-  expectedHead = head;
+for await (const { headSha, files } of iterate(github.pulls.diff, { number })) {
+  expectedHead = headSha;
   for (const { path, patch = "" } of files) {
     for (const [, quote] of patch.matchAll(/^\+(.*console\.log\(.*)$/gm)) {
       comments.push({ path, quote, body: "Is this left over from debugging?" });

@@ -1,8 +1,8 @@
 import { comparisonHead } from "../operations/commits/compare.js";
 import type { Comparison } from "../operations/commits/types.js";
+import { diffHead } from "../operations/pulls/diff.js";
 import type { PullDiff } from "../operations/pulls/types.js";
 import { fileDiffHead } from "../operations/shared/file-diffs.js";
-import { plural, shortSha } from "../operations/shared/format.js";
 import type { FileDiff } from "../operations/types.js";
 import { literal } from "../render/markdown.js";
 import type { Section } from "../render/sections.js";
@@ -10,9 +10,7 @@ import type { Section } from "../render/sections.js";
 export type Diff = PullDiff | Comparison;
 
 export function diffSummary(diff: Diff): string {
-  if (!("head" in diff)) return comparisonHead(diff);
-  const { head, changedFiles, additions, deletions } = diff;
-  return `head ${shortSha(head)}: ${plural(changedFiles, "file")} +${additions} -${deletions}`;
+  return "headSha" in diff ? diffHead(diff) : comparisonHead(diff);
 }
 
 /** One file in the unified format, under a line of stats. */

@@ -109,7 +109,7 @@ const pulls: Replay[] = [
     answers: "pull--mergeable-clean-ghost",
     call: "pulls.diff",
     input: PULL,
-    gives: (body) => ({ head: body.head.sha, changedFiles: body.changed_files }),
+    gives: (body) => ({ headSha: body.head.sha, changedFiles: body.changed_files }),
   },
   {
     answers: "pull--304-not-modified",

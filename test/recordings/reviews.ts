@@ -30,7 +30,7 @@ export const reviews: Replay[] = [
     answers: "reviews--inline-comments-create",
     call: "reviews.submit",
     input: { ...PULL, event: "COMMENT", body: "B", comments: [{ path: "a.txt", line: 1, body: "C" }] },
-    gives: { state: "pending", submittedAt: null, comments: 1 },
+    gives: { state: "pending", submittedAt: null, commentCount: 1 },
   },
   {
     answers: "review-comments--create-reply-create as POST ~/pulls/*/comments/*/replies",

@@ -66,7 +66,7 @@ async function explainJob(
   const isExplained = "log" in outcome && finding.result === "failure" && names.length > 0;
   return {
     ...(attempt && { attempt }),
-    steps: names,
+    failedSteps: names,
     ...(!isExplained && (await readAnnotations(source, job))),
     ...outcome,
   };
@@ -80,7 +80,7 @@ export async function explainFailure(
 ): Promise<CheckFailure> {
   const { job, run, check, report, result } = finding;
   const { state: _, ...outline } = toCheck(finding);
-  const failure = { ...outline, ...(run && { run }), steps: [] };
+  const failure = { ...outline, ...(run && { run }), failedSteps: [] };
   if (job) return { ...failure, ...(await explainJob(source, finding, job, budget)) };
   if (run) return { ...failure, incomplete: WITHOUT_JOBS[result] ?? NOT_STARTED };
   return { ...failure, ...(report && { report }), ...(check && (await readAnnotations(source, check))) };

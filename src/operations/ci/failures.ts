@@ -25,8 +25,8 @@ const MAX_ANNOTATION_CHARS = 400;
 const INCIDENTAL =
   /\b\d+(?:\.\d+)* ?m?s\b|(?<=[a-z/-])\d+(?:\.\d+)+|\b0x[\da-f]+|\(\d{4,}\)|\d{4}-\d\d-\d\dT[\d_:.]+/g;
 
-function causeOf({ log, steps }: CheckFailure): string | undefined {
-  return log && JSON.stringify([steps, log.lines.map(({ text }) => text.replace(INCIDENTAL, ""))]);
+function causeOf({ log, failedSteps }: CheckFailure): string | undefined {
+  return log && JSON.stringify([failedSteps, log.lines.map(({ text }) => text.replace(INCIDENTAL, ""))]);
 }
 
 function markRepeats(failures: CheckFailure[]): CheckFailure[] {
@@ -42,13 +42,14 @@ function cut(text: string, maxChars: number): string {
 }
 
 function failureView(failure: CheckFailure): View {
-  const { name, result, job, run, attempt, steps, summary, url, log, sameAs, report, annotations } = failure;
+  const { name, result, job, run, attempt, failedSteps, summary, url, log, sameAs, report, annotations } =
+    failure;
   const about = facts(
     result,
     job !== undefined && `job ${job}`,
     run !== undefined && sameAs === undefined && `run ${run}`,
     attemptNote(attempt),
-    sameAs === undefined ? listed("step", steps) : `same errors as job ${sameAs}`,
+    sameAs === undefined ? listed("step", failedSteps) : `same errors as job ${sameAs}`,
   );
   const notes = annotations?.map(({ path, line, message }) => {
     // Actions files what concerns the whole job under this folder.

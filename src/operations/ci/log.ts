@@ -63,7 +63,7 @@ async function readLines(query: Query, context: ReadContext): Promise<JobLog> {
   const { totalLines, selected } = totals;
   if (startLine > Math.max(totalLines, 1))
     throw invalidInput(`startLine: the log has only ${totalLines} lines`);
-  return { lines: items, totalLines, ...(matches && { matches: selected }), ...(next && { next }) };
+  return { lines: items, totalLines, ...(matches && { matchCount: selected }), ...(next && { next }) };
 }
 
 async function explainMissingLog(error: unknown, context: ReadContext, job: number): Promise<never> {
@@ -98,7 +98,7 @@ export const log = defineRead({
     return reading.catch((error) => explainMissingLog(error, context, job));
   },
   render(found, query) {
-    const matching = found.matches === undefined ? "" : `, ${found.matches} matching`;
+    const matching = found.matchCount === undefined ? "" : `, ${found.matchCount} matching`;
     const head = isExcerpt(query) ? excerptHead(found) : `${found.totalLines} log lines${matching}`;
     return [logSection(head, found.lines), notice(found.incomplete)];
   },

@@ -2,7 +2,7 @@ import { workflowFile } from "../../core/names.js";
 import { type Route, route } from "../../core/route.js";
 import { inline, literal } from "../../render/markdown.js";
 import type { Source } from "../operation.js";
-import { facts, shortSha } from "../shared/format.js";
+import { facts, shortSha, subjectOf } from "../shared/format.js";
 import type { Table } from "../shared/list.js";
 import { readPages } from "../shared/scan.js";
 import { type RawJob, type RawRun, resultOf } from "./raw.js";
@@ -33,7 +33,7 @@ export function toRun(raw: RawRun): WorkflowRun {
     id: raw.id,
     name: raw.name ?? "",
     workflow: workflowFile(raw.path ?? "") ?? null,
-    title: raw.display_title ?? raw.head_commit?.message.split("\n", 1)[0] ?? "",
+    title: raw.display_title ?? subjectOf(raw.head_commit?.message ?? ""),
     ...progressOf(resultOf(raw)),
     event: raw.event,
     branch: raw.head_branch,

@@ -61,7 +61,7 @@ export interface CheckFailure extends Omit<Check, "state"> {
   /** The run's attempt, from 1. */
   attempt?: number;
   /** The names of the steps that failed. */
-  steps: string[];
+  failedSteps: string[];
   log?: LogExcerpt;
   /** An earlier job on this page whose log gives the same errors. */
   sameAs?: number;
@@ -87,7 +87,7 @@ export interface JobLog extends Omit<LogExcerpt, "omittedErrors"> {
   /** For the excerpt: as in {@link LogExcerpt}. */
   omittedErrors?: number;
   /** With `match`: how many lines of the range match, on all pages. */
-  matches?: number;
+  matchCount?: number;
   /** Pass this as `cursor` for the rest. */
   next?: string;
 }

@@ -10,6 +10,11 @@ import { filesCapNotice, pullFilePages } from "../shared/pull-files.js";
 import type { FileDiff } from "../types.js";
 import type { PullDiff } from "./types.js";
 
+/** The line that says what the diff is of, and how large. */
+export function diffHead({ headSha, changedFiles, additions, deletions }: Omit<PullDiff, "files">): string {
+  return `head ${shortSha(headSha)}: ${plural(changedFiles, "file")} +${additions} -${deletions}`;
+}
+
 export const diff = defineRead({
   description:
     "A pull request's diff. Lines read `41+added`, `40-removed` (old file's number), `42 context`.",
@@ -44,10 +49,10 @@ export const diff = defineRead({
       },
     });
     const { head, changed_files: changedFiles, additions, deletions } = pull;
-    return { head: head.sha, changedFiles, additions, deletions, files: items, ...page };
+    return { headSha: head.sha, changedFiles, additions, deletions, files: items, ...page };
   },
-  render: ({ head, changedFiles, additions, deletions, files, next, incomplete }, { paths }, page) => [
-    `head ${shortSha(head)}: ${plural(changedFiles, "file")} +${additions} -${deletions}`,
+  render: ({ files, next, incomplete, ...diff }, { paths }, page) => [
+    diffHead(diff),
     ...files.map(fileDiffSection),
     paths &&
       files.length === 0 &&

@@ -1,7 +1,8 @@
 import { z } from "zod";
-import { isOwner, type Repo, shortBranch } from "../../core/names.js";
+import { isOwner, type Repo, sameName, shortBranch } from "../../core/names.js";
 import { isLogin } from "../items/fields.js";
 import { branch } from "../shared/fields.js";
+import type { PullRequest } from "./types.js";
 
 export const reviewers = z
   .array(
@@ -30,3 +31,12 @@ export const head = z.string().refine((name) => {
   const parts = splitHead(name);
   return (parts.owner === undefined || isOwner(parts.owner)) && branch.safeParse(parts.branch).success;
 }, 'must be a branch, or "owner:branch" for a fork');
+
+/** A pull request's head as results give it. A deleted fork has no name left, but its branch must not pass for ours. */
+export function headName(
+  repo: Repo,
+  { headRepo, headBranch, author }: Pick<PullRequest, "headRepo" | "headBranch" | "author">,
+): string {
+  if (sameName(headRepo ?? "", repo.fullName)) return headBranch;
+  return `${headRepo?.split("/")[0] || author || "ghost"}:${headBranch}`;
+}

@@ -1,10 +1,12 @@
 import { GitHubError, hasCode } from "../../core/errors.js";
+import type { Repo } from "../../core/names.js";
 import type { ChecksVerdict } from "../ci/types.js";
 import { stateOf, verdictOf } from "../ci/verdict.js";
 import type { Context } from "../operation.js";
 import { AUTHOR, type Connection, loginOf, nodesOf, PAGE_INFO, type RawActor } from "../shared/graphql.js";
 import { queryPull } from "../shared/pull.js";
 import { filesCapNotice } from "../shared/pull-files.js";
+import { headName } from "./fields.js";
 import { SECTIONS, type SectionName } from "./get-sections.js";
 import type { PullRequest } from "./types.js";
 
@@ -56,23 +58,35 @@ function select(name: SectionName, isContinued: boolean): string {
 }
 
 function toPull(
+  repo: Repo,
   node: PullNode,
   checksVerdict: ChecksVerdict | undefined,
   gaps: (string | false | undefined)[],
 ): PullRequest {
-  const { number, title, body, url, additions, deletions, changedFiles, createdAt, updatedAt } = node;
+  const origin = {
+    author: loginOf(node.author),
+    headBranch: node.headRefName,
+    headRepo: node.headRepository?.nameWithOwner ?? null,
+  };
   const requested = nodesOf(node.reviewRequests).map(({ requestedReviewer }) => requestedReviewer);
   const reviewers = requested.flatMap((actor) => (actor?.login && loginOf(actor as RawActor)) || []);
   const incomplete = gaps.filter(Boolean).join(" ");
   return {
-    ...{ number, title, body, url, additions, deletions, changedFiles, createdAt, updatedAt },
+    number: node.number,
+    title: node.title,
+    body: node.body,
+    url: node.url,
+    additions: node.additions,
+    deletions: node.deletions,
+    changedFiles: node.changedFiles,
+    createdAt: node.createdAt,
+    updatedAt: node.updatedAt,
     state: node.state.toLowerCase() as PullRequest["state"],
     draft: node.isDraft,
-    author: loginOf(node.author),
+    ...origin,
     base: node.baseRefName,
-    branch: node.headRefName,
-    head: node.headRefOid,
-    headRepo: node.headRepository?.nameWithOwner ?? null,
+    head: headName(repo, origin),
+    headSha: node.headRefOid,
     mergeable: node.mergeable === "UNKNOWN" ? null : node.mergeable === "MERGEABLE",
     mergeState: node.mergeStateStatus.toLowerCase(),
     reviewDecision: (node.reviewDecision?.toLowerCase() ?? null) as PullRequest["reviewDecision"],
@@ -122,11 +136,16 @@ export async function askForPull(
 
   const rollup = nodesOf(node.checks)[0]?.commit.statusCheckRollup;
   const states = rollup ? [stateOf(rollup.state.toLowerCase())] : [];
-  const pull = toPull(node, asked.includes("checks") ? verdictOf(states, refused.has("checks")) : undefined, [
-    refused.size > 0 && `The token cannot read all of: ${[...refused].join(", ")}.`,
-    asked.includes("files") && filesCapNotice(node.changedFiles),
-    (node.commits?.totalCount ?? 0) > MAX_PULL_COMMITS &&
-      `GitHub lists only ${MAX_PULL_COMMITS} of the commits.`,
-  ]);
+  const pull = toPull(
+    context.repo,
+    node,
+    asked.includes("checks") ? verdictOf(states, refused.has("checks")) : undefined,
+    [
+      refused.size > 0 && `The token cannot read all of: ${[...refused].join(", ")}.`,
+      asked.includes("files") && filesCapNotice(node.changedFiles),
+      (node.commits?.totalCount ?? 0) > MAX_PULL_COMMITS &&
+        `GitHub lists only ${MAX_PULL_COMMITS} of the commits.`,
+    ],
+  );
   return { pull, connections: { ...node, checks: rollup?.contexts } };
 }

@@ -4,12 +4,11 @@ import type { View } from "../../render/sections.js";
 import type { Check } from "../ci/types.js";
 import { stateOf } from "../ci/verdict.js";
 import type { Context } from "../operation.js";
-import { reviewSection } from "../reviews/review.js";
+import { fromReviewNode, REVIEW_FIELDS, reviewSection } from "../reviews/review.js";
 import { THREAD_FIELDS, threadView, toThread } from "../reviews/thread.js";
-import type { Review } from "../reviews/types.js";
 import { changeStats } from "../shared/file-diffs.js";
-import { commentSection, facts, listed, mention, shortSha } from "../shared/format.js";
-import { AUTHOR, loginOf, type RawActor } from "../shared/graphql.js";
+import { authorCell, commentSection, facts, listed, shortSha, subjectOf } from "../shared/format.js";
+import type { RawActor } from "../shared/graphql.js";
 import { COMMENT_FIELDS, fromCommentNode } from "../shared/graphql-comments.js";
 import type { ChangedFile, FileStatus } from "../types.js";
 import type { PullCommit, PullSections } from "./types.js";
@@ -65,36 +64,6 @@ function viewChecks(checks: Check[]): View {
   ];
 }
 
-interface ReviewNode {
-  fullDatabaseId: string;
-  author: RawActor | null;
-  state: string;
-  body: string;
-  commit: { oid: string } | null;
-  submittedAt: string | null;
-  url: string;
-}
-
-function fromReviewNode({
-  fullDatabaseId,
-  author,
-  state,
-  body,
-  commit,
-  submittedAt,
-  url,
-}: ReviewNode): Review {
-  return {
-    id: exactId(fullDatabaseId),
-    author: loginOf(author),
-    state: state.toLowerCase() as Review["state"],
-    body,
-    commit: commit?.oid ?? null,
-    submittedAt,
-    url,
-  };
-}
-
 interface CommitNode {
   commit: { oid: string; message: string; author: { name: string | null; user: RawActor | null } | null };
 }
@@ -103,8 +72,9 @@ interface CommitNode {
 function toCommit({ commit: { oid, message, author } }: CommitNode): PullCommit {
   return {
     sha: oid,
-    author: author?.user?.login ?? author?.name ?? null,
-    subject: message.split(/\r?\n/, 1)[0] ?? "",
+    author: author?.user?.login ?? null,
+    authorName: author?.name ?? "",
+    subject: subjectOf(message),
   };
 }
 
@@ -123,7 +93,7 @@ export const SECTIONS: { [Name in SectionName]-?: SectionSource<ItemOf<Name>> } 
   },
   reviews: {
     connection: "reviews",
-    fields: `fullDatabaseId ${AUTHOR} state body commit{oid} submittedAt url`,
+    fields: REVIEW_FIELDS,
     toItem: fromReviewNode,
     // Every reply in a thread brings an empty review with it.
     view: (reviews) => reviews.filter(({ state, body }) => state !== "commented" || body).map(reviewSection),
@@ -145,7 +115,7 @@ export const SECTIONS: { [Name in SectionName]-?: SectionSource<ItemOf<Name>> } 
     fields: "commit{oid message author{name user{login}}}",
     toItem: toCommit,
     view: (commits) =>
-      commits.map(({ sha, author, subject }) => `${shortSha(sha)} ${mention(author)} ${inline(subject)}`),
+      commits.map((commit) => `${shortSha(commit.sha)} ${authorCell(commit)} ${inline(commit.subject)}`),
   },
   files: {
     connection: "files",

@@ -53,7 +53,7 @@ async function* pieces(
       from = `${included.indexOf(section)}${after}`;
       break;
     }
-    yield { pull, items, next: from, version: pull.head, incomplete: pull.incomplete };
+    yield { pull, items, next: from, version: pull.headSha, incomplete: pull.incomplete };
   } while (from !== undefined);
 }
 
@@ -65,12 +65,12 @@ function mergeability({ state, mergeable, mergeState }: PullRequest): string | u
 
 function overview(pull: PullRequest, repo = ""): View {
   const isFork = !sameName(pull.headRepo ?? "", repo);
-  const source = `${isFork ? `${pull.headRepo ?? "(deleted fork)"}:` : ""}${pull.branch}`;
+  const source = `${isFork ? `${pull.headRepo ?? "(deleted fork)"}:` : ""}${pull.headBranch}`;
   const body = facts(
     `${pull.draft ? "draft, " : ""}${pull.state}`,
     `${mention(pull.author)} ${day(pull.createdAt)}`,
     `${literal(source)} into ${literal(pull.base)}`,
-    `head ${shortSha(pull.head)}`,
+    `head ${shortSha(pull.headSha)}`,
     `${plural(pull.changedFiles, "file")} +${pull.additions} -${pull.deletions}`,
     mergeability(pull),
     pull.reviewDecision && `review: ${pull.reviewDecision}`,

@@ -1,24 +1,21 @@
 import { z } from "zod";
-import { type Repo, sameName, shortBranch } from "../../core/names.js";
+import { type Repo, shortBranch } from "../../core/names.js";
 import { route } from "../../core/route.js";
 import { needs } from "../../permissions/needs.js";
 import { inline, literal } from "../../render/markdown.js";
 import { type RawPullItem, toSummary } from "../items/item.js";
 import { branch, inRepo, optional, paged } from "../shared/fields.js";
 import { defineList, restChunks } from "../shared/list.js";
-import { head, qualifiedHead } from "./fields.js";
+import { head, headName, qualifiedHead } from "./fields.js";
 import type { PullSummary } from "./types.js";
 
 function toPull(raw: RawPullItem, repo: Repo): PullSummary {
-  const source = raw.head.repo?.full_name ?? "";
-  // A deleted fork has no name left, but its branch must not pass for one of ours.
-  const owner = sameName(source, repo.fullName)
-    ? ""
-    : `${source.split("/")[0] || raw.user?.login || "ghost"}:`;
+  const summary = toSummary(raw);
+  const headRepo = raw.head.repo?.full_name ?? null;
   return {
-    ...toSummary(raw),
+    ...summary,
     draft: raw.draft ?? false,
-    head: owner + raw.head.ref,
+    head: headName(repo, { headRepo, headBranch: raw.head.ref, author: summary.author }),
     headSha: raw.head.sha,
     base: raw.base.ref,
   };

@@ -6,9 +6,11 @@ import type { ChangedFile, Comment, FileDiff } from "../types.js";
 /** A pull request in a list. */
 export interface PullSummary extends ItemSummary {
   draft: boolean;
-  /** The branch, as `owner:branch` if it is in a fork. */
+  /** The branch that it comes from, as `owner:branch` if that is in a fork. */
   head: string;
+  /** The head commit, which `expectedHead` takes. */
   headSha: string;
+  /** The branch that it would merge into. */
   base: string;
 }
 
@@ -46,8 +48,10 @@ export interface UpdatedBranch {
 /** A commit of a pull request. */
 export interface PullCommit {
   sha: string;
-  /** The login, or the name in the commit when it belongs to no account. */
+  /** The login, or null if the commit's address belongs to no account. */
   author: string | null;
+  /** The name written in the commit, which anyone can choose. */
+  authorName: string;
   /** The first line of the message. */
   subject: string;
 }
@@ -63,21 +67,10 @@ export interface PullSections {
 }
 
 /** A pull request, with one page of its sections. */
-export interface PullRequest extends PullSections {
-  number: number;
-  title: string;
+export interface PullRequest extends PullSummary, PullSections {
   body: string;
-  state: "open" | "closed" | "merged";
-  draft: boolean;
-  /** The login, or null for a deleted account. */
-  author: string | null;
-  url: string;
-  /** The branch that it would merge into. */
-  base: string;
-  /** The branch that it comes from. */
-  branch: string;
-  /** The head commit, which `expectedHead` takes. */
-  head: string;
+  /** The name of the branch within `headRepo`. */
+  headBranch: string;
   /** `owner/name` of the branch's repository. Null once a fork is deleted. */
   headRepo: string | null;
   /** Whether it merges without conflicts. Null while GitHub is still working that out. */
@@ -88,18 +81,13 @@ export interface PullRequest extends PullSections {
   reviewDecision: "approved" | "changes_requested" | "review_required" | null;
   /** Over all checks, whatever this page holds. Absent unless `checks` is included. */
   checksVerdict?: ChecksVerdict;
-  labels: string[];
-  assignees: string[];
   /** The people and apps whose review is still awaited. */
   reviewers: string[];
   /** How many teams are awaited too. Their names need a token for the organization. */
   reviewerTeams: number;
-  milestone: string | null;
   additions: number;
   deletions: number;
   changedFiles: number;
-  createdAt: string;
-  updatedAt: string;
   /** Pass this as `cursor` for the rest of the sections. */
   next?: string;
   /** Why GitHub itself held something back. */
@@ -109,7 +97,7 @@ export interface PullRequest extends PullSections {
 /** One page of a pull request's diff. */
 export interface PullDiff {
   /** The head commit that this is the diff of. */
-  head: string;
+  headSha: string;
   /** Files changed in the whole pull request. */
   changedFiles: number;
   /** Lines added in the whole pull request. */

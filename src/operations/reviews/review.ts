@@ -1,6 +1,8 @@
 import { GitHubError, hasCode, reword } from "../../core/errors.js";
+import { exactId } from "../../core/values.js";
 import type { Section } from "../../render/sections.js";
 import { mention, shortSha } from "../shared/format.js";
+import { AUTHOR, loginOf, type RawActor } from "../shared/graphql.js";
 import type { RawUser } from "../shared/users.js";
 import type { Review, ReviewState } from "./types.js";
 
@@ -49,4 +51,36 @@ export function explainRefusedReview(error: unknown): never {
     );
   }
   throw error;
+}
+
+export const REVIEW_FIELDS = `fullDatabaseId ${AUTHOR} state body commit{oid} submittedAt url`;
+
+interface ReviewNode {
+  fullDatabaseId: string;
+  author: RawActor | null;
+  state: string;
+  body: string;
+  commit: { oid: string } | null;
+  submittedAt: string | null;
+  url: string;
+}
+
+export function fromReviewNode({
+  fullDatabaseId,
+  author,
+  state,
+  body,
+  commit,
+  submittedAt,
+  url,
+}: ReviewNode): Review {
+  return {
+    id: exactId(fullDatabaseId),
+    author: loginOf(author),
+    state: state.toLowerCase() as ReviewState,
+    body,
+    commit: commit?.oid ?? null,
+    submittedAt,
+    url,
+  };
 }

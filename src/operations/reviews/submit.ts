@@ -172,11 +172,11 @@ export const submit = defineWrite({
         context.api.write<RawReview>("POST", route`/repos/${context.repo}/pulls/${number}/reviews`, review),
       (search) => findReview(context, payload, search),
     ).catch(explainRefusedReview);
-    return { ...toReview(raw), comments: review.comments.length, notes };
+    return { ...toReview(raw), commentCount: review.comments.length, notes };
   },
 
-  render: ({ state, comments, url, notes }) => [
-    `Posted the review (${state}, ${plural(comments, "inline comment")}): ${url}`,
+  render: ({ state, commentCount, url, notes }) => [
+    `Posted the review (${state}, ${plural(commentCount, "inline comment")}): ${url}`,
     ...notes.map(notice),
   ],
 });

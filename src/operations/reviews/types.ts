@@ -20,7 +20,7 @@ export interface Review {
 /** A review that was just posted. */
 export interface SubmittedReview extends Review {
   /** How many inline comments it holds. */
-  comments: number;
+  commentCount: number;
   /** What was decided for the caller, such as the side of a comment. */
   notes: string[];
 }

@@ -1,6 +1,6 @@
 import { route } from "../../core/route.js";
 import { inline, literal } from "../../render/markdown.js";
-import { day, mention, shortSha } from "../shared/format.js";
+import { authorCell, day, shortSha, subjectOf } from "../shared/format.js";
 import type { RawUser } from "../shared/users.js";
 import { contentSearch, type RawInRepository } from "./contents.js";
 import { defineSearch } from "./define-search.js";
@@ -20,9 +20,9 @@ export const commits = defineSearch<RawCommit, CommitHit>({
   toHit: ({ repository, sha, commit, author, html_url }) => ({
     repo: repository.full_name,
     sha,
-    subject: commit.message.split(/\r?\n/, 1)[0] ?? "",
+    subject: subjectOf(commit.message),
     author: author?.login ?? null,
-    authorName: commit.author?.name ?? null,
+    authorName: commit.author?.name ?? "",
     date: commit.author?.date ?? null,
     url: html_url,
   }),
@@ -31,8 +31,7 @@ export const commits = defineSearch<RawCommit, CommitHit>({
     cells: (hit) => [
       `${namesRepo ? `${literal(hit.repo)}@` : ""}${shortSha(hit.sha)}`,
       day(hit.date),
-      // In quotes, a name cannot pass for a login.
-      hit.author ? mention(hit.author) : `"${inline(hit.authorName ?? "")}"`,
+      authorCell(hit),
       inline(hit.subject),
     ],
   }),

@@ -45,7 +45,7 @@ export function itemSearch(
       draft: raw.draft ?? false,
       labels: namesOf(raw.labels),
       author: raw.user?.login ?? null,
-      comments: raw.comments ?? 0,
+      commentCount: raw.comments ?? 0,
       createdAt: raw.created_at,
       updatedAt: raw.updated_at,
       url: raw.html_url,

@@ -11,7 +11,7 @@ export interface ItemHit {
   labels: string[];
   /** The login, or null for a deleted account. */
   author: string | null;
-  comments: number;
+  commentCount: number;
   createdAt: string;
   updatedAt: string;
   url: string;
@@ -37,7 +37,7 @@ export interface CommitHit {
   /** The login, or null where the commit is linked to no account. */
   author: string | null;
   /** The name in the commit, which anyone can set. */
-  authorName: string | null;
+  authorName: string;
   date: string | null;
   url: string;
 }

@@ -36,7 +36,7 @@ describe.each([
     for (const input of [{ pr: pull.number }, { ref: "fix/cart" }, { ref: "v1" }, { run: run.id }]) {
       const { verdict, failures } = await github.ci.failures(input);
       expect(verdict).toBe("failing");
-      expect(failures).toMatchObject([{ name: "test", job, run: run.id, steps: ["Run the tests"] }]);
+      expect(failures).toMatchObject([{ name: "test", job, run: run.id, failedSteps: ["Run the tests"] }]);
       expect(failures[0].log.lines).toContainEqual({ line: 909, text: CAUSE });
     }
     expect((await github.ci.log({ job, startLine: 909, endLine: 909 })).lines).toEqual([

@@ -32,8 +32,8 @@ describe("pulls.get", () => {
     expect(sandbox.requests).toHaveLength(1);
     expect(found).toMatchObject({
       title: "Count in digits",
-      head: pull.headSha,
-      branch: "digits",
+      head: "digits",
+      headSha: pull.headSha,
       mergeable: true,
       labels: ["style"],
       checksVerdict: "failing",
@@ -66,6 +66,27 @@ describe("pulls.get", () => {
     ]) {
       expect(output).toContain(fact);
     }
+  });
+
+  it("does not let the name in a commit pass for a login", async () => {
+    const { github, sandbox, tool, pull } = ordinary();
+    const edit = ({ data }) => {
+      data.repository.pullRequest.commits.nodes[0].commit.author = { name: "maintainer", user: null };
+    };
+    sandbox.inject(/graphql/, { edit }, { times: 2 });
+    const input = { number: pull.number, include: ["commits"] };
+    expect(await outputOf(tool("pulls.get"), input)).toContain(`${pull.headSha.slice(0, 10)} "maintainer" `);
+    expect((await github.pulls.get(input)).commits).toMatchObject([
+      { author: null, authorName: "maintainer" },
+    ]);
+  });
+
+  it("names a fork's head as the list does", async () => {
+    const { github, repo } = ordinary();
+    const { number, headSha } = repo.addPull({ head: "fix", fork: "someone", changes: { "b.txt": "b\n" } });
+    const head = { head: "someone:fix", headSha };
+    expect(await github.pulls.get({ number })).toMatchObject({ ...head, headBranch: "fix" });
+    expect((await github.pulls.list({ head: "someone:fix" })).items).toMatchObject([head]);
   });
 
   it("reads only the sections asked for", async () => {

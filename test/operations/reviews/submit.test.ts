@@ -29,7 +29,7 @@ describe("reviews.submit", () => {
     ]);
     expect(posted).toMatchObject({
       state: "commented",
-      comments: 2,
+      commentCount: 2,
       notes: [expect.stringContaining("LEFT")],
     });
     for (const shown of ["Two notes.", "12+twelve", "Why a word?", "Still needed."])
