@@ -12,10 +12,10 @@ import { body, branch, documented, inRepo, nonBlank, optional, ref, sha } from "
 import { plural, shortSha } from "../shared/format.js";
 import { checkHead } from "../shared/pull.js";
 import { branchExists, WRITES_DEFAULT_BRANCH } from "../shared/refs.js";
-import { withLineFeeds } from "../shared/text.js";
+import { addedText, withLineFeeds } from "../shared/text.js";
 import { type Change, changes, checkChanges, foldersOfNewFiles } from "./changes.js";
 import { type CommitPayload, type FileWrite, messageOf, needsGitData } from "./payload.js";
-import { addedText, previewDiffs } from "./preview.js";
+import { previewDiffs } from "./preview.js";
 import { type Resolved, resolveChanges } from "./resolve.js";
 import { OMIT_FROM, sendCommit } from "./send.js";
 import type { CreatedCommit } from "./types.js";
@@ -138,7 +138,7 @@ async function plan(given: Input, context: Context): Promise<Draft<CommitPayload
       name,
       given.message,
       ...paths,
-      ...changed.map((one) => (mayShow ? addedText(one) : (one.after ?? ""))),
+      ...changed.map(({ before = "", after = "" }) => (mayShow ? addedText(after, before) : after)),
     ],
     paths: [...changed.map(({ path }) => path), ...start.guardedPaths],
   };

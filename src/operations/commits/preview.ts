@@ -2,7 +2,7 @@ import { NO_NEWLINE } from "../../diff/numbered.js";
 import type { PreviewPart } from "../../render/preview.js";
 import { kindOf } from "../shared/entries.js";
 import { plural } from "../shared/format.js";
-import { splitLines, withoutEnding } from "../shared/text.js";
+import { splitLines } from "../shared/text.js";
 import type { Resolved } from "./resolve.js";
 
 /** For all files together. Finding the smallest diff of a rewrite takes quadratic time. */
@@ -71,12 +71,4 @@ export async function previewDiffs(changes: readonly Resolved[]): Promise<Previe
   const differ = await import("diff");
   const deadline = Date.now() + DIFF_TIME_MS;
   return changes.flatMap((change) => previewChange(differ, change, deadline));
-}
-
-/** The lines that the file did not have. A key that was in it already is no leak of this commit's. */
-export function addedText({ before = "", after = "" }: Resolved): string {
-  const known = new Set(splitLines(before).map(withoutEnding));
-  return splitLines(after)
-    .filter((line) => !known.has(withoutEnding(line)))
-    .join("");
 }

@@ -105,6 +105,14 @@ describe("commits.create under a policy", () => {
     expect(asked[0].preview).not.toContain("alpha");
   });
 
+  it("blocks a private key that replaces another of its kind", async () => {
+    const pem = (line) => ["BEGIN", "END"].map((end) => `-----${end} PRIVATE KEY-----\n`).join(`${line}\n`);
+    const [old, fresh] = ["a1B2".repeat(16), "c3D4".repeat(16)];
+    const { commit } = withFiles({ "key.pem": pem(old) });
+    expect((await failure(commit([{ path: "key.pem", edits: [{ old, new: fresh }] }]))).code).toBe("blocked");
+    await commit([{ path: "key.pem", content: `# For tests\n${pem(old)}` }]);
+  });
+
   it("blocks a key that it adds, but not one that it removes or passes by", async () => {
     const { commit } = withFiles({ env: `A=${KEY}\nB=1\n` });
     expect((await failure(commit([{ path: "new", content: KEY }]))).code).toBe("blocked");
