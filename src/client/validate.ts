@@ -43,8 +43,9 @@ export function validate(
   const valid: Input = checked.problems
     ? Object.fromEntries(Object.entries(given).filter(([key]) => !checked.invalidKeys.has(key)))
     : checked.value;
+  const invalid = Object.keys(given).filter((key) => checked.problems && checked.invalidKeys.has(key));
   const related = [
-    ...(operation.check?.(valid) ?? []),
+    ...(operation.check?.(valid, invalid) ?? []),
     ...((tool?.modelRules && operation.requiredOfModels?.(valid)) || [])
       .filter((key) => valid[key] === undefined)
       .map((key) => `${key}: is required`),

@@ -103,8 +103,12 @@ export interface Declaration<Input> {
   tokenScopes: string;
   /** `repo` is not required, and `defaultRepo` does not fill it in. */
   spansRepos?: true;
-  /** Problems between fields, each as `field: problem`. Fields that are invalid in themselves are absent. */
-  check?(input: Partial<Input>): string[];
+  /**
+   * Problems between fields, each as `field: problem`.
+   * @param input Without the fields that are invalid in themselves.
+   * @param invalid Their names, so that they are not also called missing.
+   */
+  check?(input: Partial<Input>, invalid: readonly string[]): string[];
   /** Optional fields that the operation's own tool insists on. */
   requiredOfModels?(input: Partial<Input>): string[];
   permissions(input: Input, target: Target): TypedPermission[];

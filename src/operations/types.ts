@@ -46,3 +46,9 @@ export interface ScopedPage<Item> extends Page<Item> {
   /** The policy hides a part of what was asked for, whether or not anything there would have matched. */
   limitedByPolicy?: true;
 }
+
+/** What a diff says about its `paths`. */
+export interface PathMatches {
+  /** Those that match no changed file. Absent if there are none, or if this call did not see every changed file. */
+  unmatchedPaths?: string[];
+}

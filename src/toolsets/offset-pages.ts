@@ -5,6 +5,7 @@ import { fingerprint, stableJson } from "../core/hash.js";
 import type { Page } from "../core/sequence.js";
 import type { ReadContext, ReadOperation, Sequence } from "../operations/operation.js";
 import type { Entry } from "../operations/registry.js";
+import { unmatchedNotice } from "../operations/shared/file-diffs.js";
 import type { FileDiff } from "../operations/types.js";
 import { type Cut, clip, withShortHeads } from "../render/clip.js";
 import { type Displayed, notice, print } from "../render/sections.js";
@@ -143,7 +144,11 @@ export function offsetPager(
       return `${heading}${text && `\n${text}`}${continuation(next, cut?.midLine)}`;
     };
 
-    const plain: ReadOperation<unknown, Diff> = { ...operation, read, render: (diff) => [diffSummary(diff)] };
+    const plain: ReadOperation<unknown, Diff> = {
+      ...operation,
+      read,
+      render: (diff) => [diffSummary(diff), unmatchedNotice(diff)],
+    };
     return { entry: { ...entry, operation: plain }, printer };
   };
 }

@@ -114,6 +114,9 @@ it("shows lock files, renames, removals and CRLF, and says what has no patch", a
     expect(await outputOf(tools.github_diff, { ...input, paths: "docs" })).toContain(
       "No changed file matches paths",
     );
+    expect(await outputOf(tools.github_diff, { ...input, paths: ["win.txt", "docs"] })).toContain(
+      'No changed file matches "docs".',
+    );
   }
 });
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { workflowFile } from "../../core/names.js";
-import { documented, inRepo, itemNumber, optional, positive, ref } from "../shared/fields.js";
+import { countGiven, documented, inRepo, itemNumber, optional, positive, ref } from "../shared/fields.js";
 
 export const onRun = { ...inRepo, run: documented(positive, "The workflow run's id.") };
 
@@ -18,9 +18,9 @@ export const workflow = z
   );
 
 /** A `check` that exactly one of these fields is given. */
-export function exactlyOne(...names: string[]): (input: Record<string, unknown>) => string[] {
-  return (input) =>
-    names.filter((name) => input[name] !== undefined).length === 1
-      ? []
-      : [`${names.join(", ")}: give exactly one of these`];
+export function exactlyOne(
+  ...names: string[]
+): (input: Record<string, unknown>, invalid: readonly string[]) => string[] {
+  return (input, invalid) =>
+    countGiven(names, input, invalid) === 1 ? [] : [`${names.join(", ")}: give exactly one of these`];
 }

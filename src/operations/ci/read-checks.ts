@@ -2,6 +2,7 @@ import { GitHubError, hasCode, quoted } from "../../core/errors.js";
 import { isFullSha, shortBranch } from "../../core/names.js";
 import { route, segments } from "../../core/route.js";
 import type { Source } from "../operation.js";
+import { emptyRepository, isEmptyRepository } from "../shared/revision.js";
 import { readPages } from "../shared/scan.js";
 import { type Finding, fromCheckRun, fromStatus, reconcile, toCheck } from "./findings.js";
 import type { RawCheckRun, RawRun, RawStatus } from "./raw.js";
@@ -51,6 +52,7 @@ export async function surveyChecks(source: Source, ref: string): Promise<Survey>
     ).catch(unlessForbidden),
     given ? runsOf(given) : undefined,
   ]).catch((error) => {
+    if (isEmptyRepository(error)) throw emptyRepository(repo);
     // For a ref that is not there, one endpoint answers 404 and the other 422.
     if (!hasCode(error, "not_found", "unprocessable")) throw error;
     const message = `${repo.fullName} has no branch, tag or commit ${quoted(ref)} that the token can see.`;

@@ -9,9 +9,11 @@ import { continued, documented, inRepo, optional } from "../shared/fields.js";
 import {
   explainHugeDiff,
   fileDiffSection,
+  findUnmatched,
   onPaths,
   type RawFile,
   selectDiffs,
+  unmatchedNotice,
   withLockFiles,
 } from "../shared/file-diffs.js";
 import { facts, plural, shortSha } from "../shared/format.js";
@@ -88,6 +90,7 @@ export const compare = defineRead({
           throw explainHugeDiff(explained, "Compare ends that are closer, or list the commits.");
         throw reword(error, `${quoted(base)} and ${quoted(head)} could not be compared. ${error.message}`);
       });
+    const { files = [] } = raw;
     const incomplete = capsOf(raw, only);
     return {
       status: raw.status,
@@ -95,7 +98,8 @@ export const compare = defineRead({
       behindBy: raw.behind_by,
       mergeBase: raw.merge_base_commit.sha,
       commits: only === "files" ? [] : raw.commits.map(toCommit),
-      files: only === "commits" ? [] : selectDiffs(raw.files ?? [], paths, lockFiles),
+      files: only === "commits" ? [] : selectDiffs(files, paths, lockFiles),
+      ...findUnmatched(only !== "commits" && files.length < MAX_COMPARED_FILES ? files : undefined, paths),
       url: raw.html_url,
       ...(incomplete && { incomplete }),
     };
@@ -107,5 +111,6 @@ export const compare = defineRead({
     table(commitTable, comparison.commits),
     ...comparison.files.map(fileDiffSection),
     paths && only !== "commits" && comparison.files.length === 0 && notice("No changed file matches paths."),
+    unmatchedNotice(comparison),
   ],
 });

@@ -8,9 +8,11 @@ import { continued, documented, inRepo, ref } from "../shared/fields.js";
 import {
   explainHugeDiff,
   fileDiffSection,
+  findUnmatched,
   onPaths,
   type RawFile,
   selectDiffs,
+  unmatchedNotice,
 } from "../shared/file-diffs.js";
 import { authorCell, day, facts, listed, shortSha } from "../shared/format.js";
 import { explainRevision } from "../shared/revision.js";
@@ -41,6 +43,8 @@ export const get = defineRead({
 
   async read({ ref, paths }, { api, repo, take }): Promise<CommitDetails> {
     let raw!: RawDetails;
+    const seen: RawFile[] = [];
+    let hasSeenAll = false;
     // GitHub does not say how many files there are, so a position carries the count of those before it.
     async function* chunks(position = "0-"): AsyncGenerator<Chunk<FileDiff>> {
       let count = Number.parseInt(position, 10);
@@ -50,6 +54,8 @@ export const get = defineRead({
       })) {
         raw = body;
         count += body.files?.length ?? 0;
+        seen.push(...(body.files ?? []));
+        hasSeenAll = next === undefined && seen.length === count && count < MAX_COMMIT_FILES;
         yield {
           items: selectDiffs(body.files ?? [], paths),
           next: next && `${count}-${next}`,
@@ -74,6 +80,7 @@ export const get = defineRead({
       additions: raw.stats?.additions ?? 0,
       deletions: raw.stats?.deletions ?? 0,
       files: items,
+      ...findUnmatched(hasSeenAll ? seen : undefined, paths),
       ...page,
     };
   },
@@ -93,6 +100,7 @@ export const get = defineRead({
     commit.files.length === 0 &&
       !commit.next &&
       notice(`No ${continued ? "further " : ""}changed file${paths ? " matches paths" : "s"}.`),
+    unmatchedNotice(commit),
     notice(commit.incomplete),
   ],
 });

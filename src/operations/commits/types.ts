@@ -1,4 +1,4 @@
-import type { FileDiff } from "../types.js";
+import type { FileDiff, PathMatches } from "../types.js";
 
 /** A commit, without its changes. */
 export interface CommitSummary {
@@ -15,7 +15,7 @@ export interface CommitSummary {
 }
 
 /** A commit with its changes against its first parent. */
-export interface CommitDetails extends CommitSummary {
+export interface CommitDetails extends CommitSummary, PathMatches {
   parents: string[];
   /** Whether GitHub verified its signature. */
   verified: boolean;
@@ -30,7 +30,7 @@ export interface CommitDetails extends CommitSummary {
 }
 
 /** What `head` has that `base` lacks. */
-export interface Comparison {
+export interface Comparison extends PathMatches {
   /** Where `head` stands against `base`. */
   status: "ahead" | "behind" | "diverged" | "identical";
   aheadBy: number;

@@ -26,9 +26,11 @@ export const update = defineWrite({
   access: ["gh.update issue"],
   tokenScopes: "Issues: write",
   destructive: true,
-  check: (input) => [
-    ...checkChanges(input),
-    ...(input.reason && input.state !== "closed" ? ['reason: goes only with state "closed"'] : []),
+  check: (input, invalid) => [
+    ...checkChanges(input, invalid),
+    ...(input.reason && input.state !== "closed" && !invalid.includes("state")
+      ? ['reason: goes only with state "closed"']
+      : []),
   ],
   permissions: (input, { repo }) => updatePermissions("issue", input, repo),
 

@@ -68,7 +68,10 @@ export interface Update {
   showsState: boolean;
 }
 
-export function checkChanges(input: Partial<Changes> & { repo?: string }): string[] {
+export function checkChanges(
+  input: Partial<Changes> & { repo?: string },
+  invalid: readonly string[],
+): string[] {
   const { repo: _repo, number: _number, ...asked } = input;
   const given = (value: unknown): boolean =>
     Array.isArray(value) ? value.length > 0 : value !== undefined && value !== false;
@@ -77,9 +80,11 @@ export function checkChanges(input: Partial<Changes> & { repo?: string }): strin
       .filter((name) => includesName(input[`remove${noun}`], name))
       .map((name) => `add${noun}: ${quoted(name)} is also in remove${noun}`),
   );
+  const asksForChange =
+    Object.values(asked).some(given) || invalid.some((key) => key !== "repo" && key !== "number");
   return [
     ...contradictions,
-    !Object.values(asked).some(given) && "nothing to change: give at least one valid change",
+    !asksForChange && "nothing to change: give at least one change",
     input.setLabels &&
       [input.addLabels, input.removeLabels].some(given) &&
       "setLabels: cannot go with addLabels or removeLabels",

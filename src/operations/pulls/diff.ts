@@ -3,7 +3,15 @@ import { needs } from "../../permissions/needs.js";
 import { notice } from "../../render/sections.js";
 import { defineRead } from "../operation.js";
 import { continued, onPull } from "../shared/fields.js";
-import { fileDiffSection, onPaths, selectDiffs, withLockFiles } from "../shared/file-diffs.js";
+import {
+  fileDiffSection,
+  findUnmatched,
+  onPaths,
+  type RawFile,
+  selectDiffs,
+  unmatchedNotice,
+  withLockFiles,
+} from "../shared/file-diffs.js";
 import { plural, shortSha } from "../shared/format.js";
 import type { RawPull } from "../shared/pull.js";
 import { filesCapNotice, pullFilePages } from "../shared/pull-files.js";
@@ -26,12 +34,14 @@ export const diff = defineRead({
   permissions: ({ number }, { repo }) => [needs.pr("read", repo, number)],
   async read({ number, paths, lockFiles }, context): Promise<PullDiff> {
     let pull!: RawPull;
+    const seen: RawFile[] = [];
     const { items, ...page } = await context.take<FileDiff>({
       reserve: 120,
       view: (file) => [fileDiffSection(file)],
       async *chunks(from) {
         for await (const found of pullFilePages(context, number, from)) {
           pull = found.pull;
+          seen.push(...found.files);
           yield {
             items: selectDiffs(found.files, paths, lockFiles),
             next: found.next,
@@ -49,7 +59,8 @@ export const diff = defineRead({
       },
     });
     const { head, changed_files: changedFiles, additions, deletions } = pull;
-    return { headSha: head.sha, changedFiles, additions, deletions, files: items, ...page };
+    const unmatched = findUnmatched(seen.length === changedFiles ? seen : undefined, paths);
+    return { headSha: head.sha, changedFiles, additions, deletions, files: items, ...unmatched, ...page };
   },
   render: ({ files, next, incomplete, ...diff }, { paths }, page) => [
     diffHead(diff),
@@ -58,6 +69,7 @@ export const diff = defineRead({
       files.length === 0 &&
       !next &&
       notice(`No ${page.continued ? "further " : ""}changed file matches paths.`),
+    unmatchedNotice({ ...diff, files }),
     notice(incomplete),
   ],
 });

@@ -1,7 +1,7 @@
 import type { Check, ChecksVerdict } from "../ci/types.js";
 import type { ItemSummary } from "../items/types.js";
 import type { Review, ReviewThread } from "../reviews/types.js";
-import type { ChangedFile, Comment, FileDiff } from "../types.js";
+import type { ChangedFile, Comment, FileDiff, PathMatches } from "../types.js";
 
 /** A pull request in a list. */
 export interface PullSummary extends ItemSummary {
@@ -95,7 +95,7 @@ export interface PullRequest extends PullSummary, PullSections {
 }
 
 /** One page of a pull request's diff. */
-export interface PullDiff {
+export interface PullDiff extends PathMatches {
   /** The head commit that this is the diff of. */
   headSha: string;
   /** Files changed in the whole pull request. */

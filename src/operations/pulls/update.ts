@@ -63,8 +63,8 @@ export const update = defineWrite({
   tokenScopes:
     "Pull requests: write; for base, also Contents: read; for stage as an App, also Contents: write",
   destructive: true,
-  check: (input) => [
-    ...checkChanges(input),
+  check: (input, invalid) => [
+    ...checkChanges(input, invalid),
     ...(input.stage && input.state === "closed" ? ['stage: cannot go with state "closed"'] : []),
   ],
   permissions: (input, { repo }) => updatePermissions("pr", input, repo),

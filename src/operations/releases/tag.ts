@@ -5,6 +5,7 @@ import { needs } from "../../permissions/needs.js";
 import type { PreviewPart } from "../../render/preview.js";
 import type { Context } from "../operation.js";
 import { type RawPointer, readHead, readRef } from "../shared/refs.js";
+import { emptyRepository, isEmptyRepository } from "../shared/revision.js";
 
 /** Where a release's tag is, or will be. */
 export interface TagPlace {
@@ -48,7 +49,12 @@ export async function locateTag(
   tag: string,
   target: string | undefined,
 ): Promise<TagPlace & { isAtTarget: boolean; targetIsBranch: boolean }> {
-  const [tagged, targeted] = await Promise.all([commitOfTag(context, tag), commitOfTarget(context, target)]);
+  const [tagged, targeted] = await Promise.all([
+    commitOfTag(context, tag),
+    commitOfTarget(context, target),
+  ]).catch((error: unknown) => {
+    throw isEmptyRepository(error) ? emptyRepository(context.repo) : error;
+  });
   const commit = tagged ?? targeted.commit;
   if (commit === undefined) {
     throw new GitHubError(

@@ -8,7 +8,7 @@ import { literal } from "../../render/markdown.js";
 import type { PreviewPart } from "../../render/preview.js";
 import { restoreHidden } from "../../render/prose.js";
 import { type Context, defineWrite } from "../operation.js";
-import { documented, inRepo, optional, title } from "../shared/fields.js";
+import { countGiven, documented, inRepo, optional, title } from "../shared/fields.js";
 import { sendOrFind } from "../shared/lost-answer.js";
 import { sameText } from "../shared/text.js";
 import {
@@ -109,8 +109,8 @@ export const update = defineWrite({
   access: ["gh.update release"],
   tokenScopes: "Contents: write",
   destructive: true,
-  check: ({ title, body, stage }) =>
-    [title, body, stage].every((value) => value === undefined) ? ["give title, body or stage"] : [],
+  check: (input, invalid) =>
+    countGiven(["title", "body", "stage"], input, invalid) === 0 ? ["give title, body or stage"] : [],
   permissions: ({ tag }, { repo }) => [needs.release("update", repo, shortTag(tag))],
 
   async plan({ title, body, stage, ...input }, context) {

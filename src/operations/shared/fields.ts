@@ -60,6 +60,15 @@ export function nonBlank(schema: z.ZodString): z.ZodString {
   return schema.regex(/\S/, "must not be empty");
 }
 
+/** For a `check`: how many of these fields were given, validly or not. */
+export function countGiven(
+  names: readonly string[],
+  input: Record<string, unknown>,
+  invalid: readonly string[],
+): number {
+  return names.filter((name) => input[name] !== undefined || invalid.includes(name)).length;
+}
+
 export const MAX_BODY_CHARACTERS = 65_536;
 
 // The kinds of value, each yet to be documented by the operation that uses it.

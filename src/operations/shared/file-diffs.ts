@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { GitHubError, hasCode } from "../../core/errors.js";
+import { GitHubError, hasCode, quoted } from "../../core/errors.js";
 import { numberPatch } from "../../diff/numbered.js";
 import { literal } from "../../render/markdown.js";
-import type { Section } from "../../render/sections.js";
-import type { ChangedFile, FileDiff, FileStatus } from "../types.js";
+import { notice, type Section } from "../../render/sections.js";
+import type { ChangedFile, FileDiff, FileStatus, PathMatches } from "../types.js";
 import { clientOnly, optional, path } from "./fields.js";
 
 /** An entry of `files` in a pull request, a commit or a comparison. */
@@ -23,6 +23,8 @@ const LOCK_FILES = new Set([
   ...["composer.lock", "mix.lock", "pubspec.lock", "Podfile.lock", "Package.resolved", "flake.lock"],
   ...["packages.lock.json", "gradle.lockfile"],
 ]);
+
+const MOST_PATHS_NAMED = 3;
 
 export const onPaths = {
   paths: optional(
@@ -50,7 +52,7 @@ export function toFileDiff(raw: RawFile): FileDiff {
   };
 }
 
-export function isUnder(file: RawFile, wanted: string): boolean {
+function isUnder(file: RawFile, wanted: string): boolean {
   return [file.filename, file.previous_filename].some((name) => `${name ?? ""}/`.startsWith(`${wanted}/`));
 }
 
@@ -69,6 +71,31 @@ export function selectDiffs(
       const isWanted = lockFiles || paths?.includes(file.path);
       return patch && isLockFile && !isWanted ? { ...stats, omitted: "lock-file" } : file;
     });
+}
+
+/**
+ * The result's `unmatchedPaths`, if there are any.
+ * @param files Every changed file, or undefined where some were not seen.
+ */
+export function findUnmatched(
+  files: readonly RawFile[] | undefined,
+  paths: readonly string[] = [],
+): PathMatches {
+  const unmatchedPaths = files ? paths.filter((wanted) => !files.some((file) => isUnder(file, wanted))) : [];
+  return unmatchedPaths.length > 0 ? { unmatchedPaths } : {};
+}
+
+/** For a page that has files. One without says that nothing matches. */
+export function unmatchedNotice({
+  files,
+  unmatchedPaths = [],
+}: PathMatches & { files: FileDiff[] }): string | undefined {
+  if (files.length === 0 || unmatchedPaths.length === 0) return undefined;
+  const names = unmatchedPaths.slice(0, MOST_PATHS_NAMED).map((name) => literal(quoted(name)));
+  const others = unmatchedPaths.length - names.length;
+  return notice(
+    `No changed file matches ${names.join(", ")}${others > 0 ? ` or ${others} more of paths` : ""}.`,
+  );
 }
 
 /** GitHub gives up on a huge diff with a 422, as if the input were wrong. */
