@@ -13,7 +13,7 @@ export function blocked(call: Call, reason: string): GitHubError {
 export async function blockCredentials(call: Call, texts: readonly string[]): Promise<void> {
   const { connection, rules } = call.client;
   const text = texts.join("\n");
-  if (await connection.holdsToken(text))
+  if (await connection.holdsToken(text, call.signal))
     throw blocked(call, "The text holds this client's token; remove it.");
   const kind = rules.secrets === "block" ? findCredential(text) : undefined;
   if (kind) throw blocked(call, `The text holds what looks like ${kind}; remove it.`);

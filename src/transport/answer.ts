@@ -17,10 +17,6 @@ export function isSuccess(status: number): boolean {
   return status >= 200 && status < 300;
 }
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null;
-}
-
 /** Inside a JSON string a quote is escaped, so this matches only real keys. */
 const LONG_ID = /(id": ?)(\d{16,})(?=\s*[,}])/gi;
 

@@ -65,6 +65,10 @@ export function excerpt(shared: Shared, text: string, maxLength = 400): string {
   return redacted.length > maxLength ? `${line}…` : line;
 }
 
+export function maxBytesOf({ limits }: Shared, request: ApiRequest): number {
+  return Math.min(request.maxBytes ?? limits.maxResponseBytes, limits.maxResponseBytes);
+}
+
 export function nameOf(shared: Shared, request: ApiRequest): string {
   if (request.expects === "graphql") return `a GraphQL ${request.isWrite ? "mutation" : "query"}`;
   return `${request.method} ${excerpt(shared, request.path, 200)}`;

@@ -35,7 +35,7 @@ export interface Connection {
   /** Replaces each token that this connection has recently used by `[token]`. */
   redact(text: string): string;
   /** Whether the text holds the current token or a recent one. */
-  holdsToken(text: string): Promise<boolean>;
+  holdsToken(text: string, signal?: AbortSignal): Promise<boolean>;
 }
 
 function identify(options: ConnectOptions): Pick<Shared, "host" | "credentials"> {

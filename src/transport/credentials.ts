@@ -14,7 +14,7 @@ export interface Credential {
 export interface Credentials {
   current(signal?: AbortSignal): Promise<Credential>;
   redact(text: string): string;
-  holdsToken(text: string): Promise<boolean>;
+  holdsToken(text: string, signal?: AbortSignal): Promise<boolean>;
 }
 
 const MOST_TOKENS_REMEMBERED = 32;
@@ -108,8 +108,8 @@ export function tokenCredentials(
     return credential;
   }
 
-  async function holdsToken(text: string): Promise<boolean> {
-    if (typeof source === "function") await current();
+  async function holdsToken(text: string, signal?: AbortSignal): Promise<boolean> {
+    if (typeof source === "function") await current(signal);
     return secretsIn(text).length > 0;
   }
 

@@ -2,7 +2,7 @@ import type { Octokit } from "@octokit/core";
 import { GitHubError } from "../core/errors.js";
 import type { RequestEvent } from "../core/events.js";
 import { type Answer, isSuccess } from "./answer.js";
-import { type ApiRequest, type Call, excerpt, nameOf } from "./call.js";
+import { type ApiRequest, type Call, excerpt, maxBytesOf, nameOf } from "./call.js";
 import type { Credential } from "./credentials.js";
 import { dispatch } from "./octokit.js";
 import { NotSentError, openWire, type TransportInit } from "./wire.js";
@@ -42,7 +42,7 @@ async function receive(call: Call, request: ApiRequest, url: string, init: Trans
   if (url !== host.graphqlUrl && !url.startsWith(`${host.restUrl}/`)) {
     throw new NotSentError("invalid_input", `The request would leave ${host.restUrl}, so it was not sent.`);
   }
-  const maxBytes = Math.min(request.maxBytes ?? limits.maxResponseBytes, limits.maxResponseBytes);
+  const maxBytes = maxBytesOf(shared, request);
   const startedAt = performance.now();
   let response: Response | undefined;
   try {

@@ -1,5 +1,6 @@
 import { type ErrorCode, GitHubError } from "../core/errors.js";
-import { type Answer, isRecord, isSuccess, peekJson } from "./answer.js";
+import { isRecord } from "../core/values.js";
+import { type Answer, isSuccess, peekJson } from "./answer.js";
 import { type ApiRequest, excerpt, nameOf, type Shared } from "./call.js";
 import { answersGraphql, answersRest } from "./shapes.js";
 
@@ -109,7 +110,8 @@ function flawIn(request: ApiRequest, answer: Answer): string | undefined {
     if (!isRecord(body) || !isRecord(body.data)) return "not a GraphQL result";
     return answersGraphql(request.body ?? "", body.data) ? undefined : OTHER_JSON;
   }
-  if (isRecord(body)) return answersRest(request.method, request.path, body) ? undefined : OTHER_JSON;
+  if (isRecord(body) || Array.isArray(body))
+    return answersRest(request.method, request.path, body) ? undefined : OTHER_JSON;
   if (answer.body.length > 0) return "not valid JSON";
   const mayBeEmpty =
     answer.status === 204 || answer.status === 205 || (request.isWrite && answer.status === 202);

@@ -1,6 +1,7 @@
 import type { GraphqlError, QueryOptions } from "../core/api.js";
 import { type ErrorCode, type GitHubError, invalidInput } from "../core/errors.js";
-import { type Answer, isRecord, peekJson, takeJson } from "./answer.js";
+import { isRecord } from "../core/values.js";
+import { type Answer, peekJson, takeJson } from "./answer.js";
 import { type ApiRequest, excerpt, type Shared } from "./call.js";
 import { explain } from "./failures.js";
 

@@ -1,7 +1,8 @@
 import { type Destination, GitHubError } from "../core/errors.js";
 import { parseRepo, sameName } from "../core/names.js";
+import { isRecord } from "../core/values.js";
 import { restAddress, restPathOf } from "./address.js";
-import { type Answer, isRecord, peekJson } from "./answer.js";
+import { type Answer, peekJson } from "./answer.js";
 import { type ApiRequest, type Call, excerpt, nameOf } from "./call.js";
 import { failureOf } from "./failures.js";
 import { isRedirect, read } from "./read.js";
@@ -21,14 +22,8 @@ function placeOf(path: string | undefined): Place {
   return { repo: repo && parseRepo(repo)?.fullName, id, issue: issue ? Number(issue) : undefined };
 }
 
-function lookUp(call: Call, path: string): [ApiRequest, Promise<Answer>] {
-  const request: ApiRequest = {
-    method: "GET",
-    url: restAddress(call.shared.host, path),
-    path,
-    expects: "json",
-  };
-  return [request, read(call, request)];
+function lookUp({ shared }: Call, path: string): ApiRequest {
+  return { method: "GET", url: restAddress(shared.host, path), path, expects: "json" };
 }
 
 function textField(answer: Answer, name: string): string {
@@ -58,7 +53,8 @@ export async function redirectError(call: Call, request: ApiRequest, answer: Ans
   let { repo } = to;
   if (!repo) {
     try {
-      repo = parseRepo(textField(await lookUp(call, `/repositories/${to.id}`)[1], "full_name"))?.fullName;
+      const found = await read(call, lookUp(call, `/repositories/${to.id}`));
+      repo = parseRepo(textField(found, "full_name"))?.fullName;
     } catch (error) {
       if (call.signal?.aborted) throw error;
     }
@@ -86,8 +82,8 @@ export async function confirmPlace(call: Call, path: string): Promise<void> {
   const home = `/repos/${from.repo}${from.issue === undefined ? "" : `/issues/${from.issue}`}`;
   if (!call.fresh && (confirmed.get(home) ?? 0) > Date.now()) return;
 
-  const [request, pending] = lookUp(call, home);
-  const answer = await pending;
+  const request = lookUp(call, home);
+  const answer = await read(call, request);
   if (isRedirect(answer)) throw await redirectError(call, request, answer);
   const to: Place =
     from.issue === undefined

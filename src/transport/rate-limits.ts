@@ -64,7 +64,9 @@ async function currentPause(shared: Shared, key: string): Promise<Pause | undefi
   if (own && own.until > Date.now()) return own;
   const [, until, status, kind] =
     /^(\d{1,15}) (\d{3}) (\w+)$/.exec((await tryGet(shared.store, key)) ?? "") ?? [];
-  if (!(Number(until) > Date.now())) return undefined;
+  const leftMs = Number(until) - Date.now();
+  // No pause is over a day, so one of over two is damage, not another machine's clock.
+  if (!(leftMs > 0 && leftMs < 2 * DAY_MS)) return undefined;
   return { until: Number(until), status: Number(status), secondary: kind === "secondary" };
 }
 

@@ -3,7 +3,7 @@ import { sleep } from "../core/wait.js";
 import type { Answer } from "./answer.js";
 import { withCredential } from "./authenticate.js";
 import { cacheKey, loadEntry, revived, saveEntry } from "./cache.js";
-import { type ApiRequest, type Call, nameOf } from "./call.js";
+import { type ApiRequest, type Call, maxBytesOf, nameOf } from "./call.js";
 import type { Credential } from "./credentials.js";
 import { exchange } from "./exchange.js";
 import { checkAnswer } from "./failures.js";
@@ -35,11 +35,17 @@ export async function withRetries<Value>(call: Call, attempt: () => Promise<Valu
 }
 
 /** One try at a read: a checked success or a redirect. Anything else throws. */
-export async function readOnce(call: Call, credential: Credential, request: ApiRequest): Promise<Answer> {
+export async function readOnce(
+  call: Call,
+  credential: Credential,
+  request: ApiRequest,
+  trustsCache = true,
+): Promise<Answer> {
   const { shared } = call;
   const key =
     request.method === "GET" && request.expects !== "stream" ? cacheKey(credential, request) : undefined;
-  const loading = key === undefined || request.etag ? undefined : loadEntry(shared.store, key);
+  const loading =
+    key === undefined || request.etag || !trustsCache ? undefined : loadEntry(shared.store, key);
   const size = shared.transport ? MOST_TRANSPORT_REQUESTS : MOST_READS_AT_ONCE;
   const sent = await withinRateLimits(
     call,
@@ -57,8 +63,14 @@ export async function readOnce(call: Call, credential: Credential, request: ApiR
 
   const entry = await loading;
   const answer = entry && sent.status === 304 ? revived(entry, sent) : sent;
-  checkAnswer(shared, request, answer);
-  const maxBytes = Math.min(request.maxBytes ?? Number.POSITIVE_INFINITY, shared.limits.maxResponseBytes);
+  try {
+    checkAnswer(shared, request, answer);
+  } catch (error) {
+    if (answer === sent) throw error;
+    // The store damaged the body, and every 304 would bring it back.
+    return readOnce(call, credential, request, false);
+  }
+  const maxBytes = maxBytesOf(shared, request);
   if (answer.body.length > maxBytes) throw tooLarge(nameOf(shared, request), maxBytes, answer.status);
   if (request.expects === "graphql") {
     const transient = errorsOf(answer).filter((error) => codeOf(error) === "network");

@@ -1,4 +1,4 @@
-import { isRecord } from "./answer.js";
+import { isRecord } from "../core/values.js";
 
 /** An object with this key, a list of a shape, or an object whose members have these shapes. */
 type Shape = string | [Shape] | { readonly [key: string]: Shape };
@@ -74,8 +74,8 @@ export function answersRest(method: string, path: string, body: unknown): boolea
 export function answersGraphql(request: string, data: Record<string, unknown>): boolean {
   const wasAskedFor = (value: object): boolean => Object.keys(value).some((key) => request.includes(key));
   // A fragment on another type selects nothing.
-  const selections = Object.values(data).filter((value) => isRecord(value) && Object.keys(value).length > 0);
-  return (
-    wasAskedFor(data) && selections.every((value) => Array.isArray(value) || wasAskedFor(value as object))
-  );
+  const selections = Object.values(data)
+    .filter(isRecord)
+    .filter((value) => Object.keys(value).length > 0);
+  return wasAskedFor(data) && selections.every(wasAskedFor);
 }

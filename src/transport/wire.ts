@@ -1,6 +1,7 @@
 import { GitHubError, messageOf } from "../core/errors.js";
+import { isRecord } from "../core/values.js";
 import { abortedError } from "../core/wait.js";
-import { isRecord, type Stream } from "./answer.js";
+import type { Stream } from "./answer.js";
 import { withTimeout } from "./timeout.js";
 
 /** A failure that provably came before the request left. */
