@@ -3,6 +3,8 @@
  * @module hubkeep/redis
  */
 
+import { z } from "zod";
+import { check } from "../client/problems.js";
 import { GitHubError, invalidInput, messageOf } from "../core/errors.js";
 import type { Store } from "../core/store.js";
 import { withTimeout } from "../transport/timeout.js";
@@ -29,6 +31,11 @@ export interface RedisStoreOptions {
   timeoutMs?: number;
 }
 
+const optionsSchema = z.strictObject({
+  prefix: z.string().default(""),
+  timeoutMs: z.number().min(1).default(2000),
+});
+
 /**
  * A store that processes share through Redis. Pass a connected node-redis or ioredis client, and close it yourself.
  *
@@ -36,14 +43,15 @@ export interface RedisStoreOptions {
  * the record that keeps a write from being sent twice.
  */
 export function redisStore(client: NodeRedisClient | IoRedisClient, options: RedisStoreOptions = {}): Store {
-  const { prefix = "", timeoutMs = 2000 } = options;
   const methods = (client ?? {}) as Partial<NodeRedisClient & IoRedisClient>;
   if (typeof (methods.call ?? methods.sendCommand) !== "function") {
     throw invalidInput(
       "redisStore needs a node-redis or ioredis client, such as `await createClient().connect()`.",
     );
   }
-  if (!(timeoutMs > 0)) throw invalidInput("redisStore's timeoutMs must be a positive number.");
+  const checked = check(optionsSchema, options);
+  if (checked.problems) throw invalidInput(...checked.problems);
+  const { prefix, timeoutMs } = checked.value;
 
   async function send(command: string, parts: string[]): Promise<unknown> {
     // ioredis has a sendCommand too, which takes something else.
@@ -72,7 +80,8 @@ export function redisStore(client: NodeRedisClient | IoRedisClient, options: Red
     async set(key, value, { ttlMs }) {
       await run("SET", key, value, ...expiry(ttlMs));
     },
-    claim: async (key, value, { ttlMs }) => (await run("SET", key, value, "NX", ...expiry(ttlMs))) !== null,
+    claim: async (key, value, { ttlMs }) =>
+      String(await run("SET", key, value, "NX", ...expiry(ttlMs))) === "OK",
     async delete(key) {
       await run("DEL", key);
     },

@@ -1,5 +1,5 @@
 import type { LRUCache } from "lru-cache";
-import { GitHubError, invalidInput } from "./errors.js";
+import { GitHubError, invalidInput, quoted } from "./errors.js";
 import type { Store } from "./store.js";
 
 /** The size of a {@link memoryStore}. */
@@ -30,7 +30,9 @@ function entryOf(key: string, value: string, ttlMs: number): Entry {
  * A {@link Store} in this process's memory. Cached responses have a budget of their own, so they never push out
  * a pending plan or the record of a write. Those may take 256 MiB; past that, new ones are refused.
  */
-export function memoryStore({ maxCacheBytes = 64 * MIB }: MemoryStoreOptions = {}): Store {
+export function memoryStore({ maxCacheBytes = 64 * MIB, ...others }: MemoryStoreOptions = {}): Store {
+  const [unknown] = Object.keys(others);
+  if (unknown) throw invalidInput(`unknown key ${quoted(unknown)} (the keys are: maxCacheBytes)`);
   if (!Number.isSafeInteger(maxCacheBytes) || maxCacheBytes < 0) {
     throw invalidInput("maxCacheBytes must be a whole number of bytes, 0 or more.");
   }

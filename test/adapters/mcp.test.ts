@@ -75,6 +75,22 @@ describe.each(Object.entries(MCP_KINDS))("%s", (_name, kind) => {
     expect(sandbox.writes).toEqual([]);
   });
 
+  it.each([
+    ["decline", 1],
+    ["cancel", 2],
+  ])("after a %s, has asked for one permission %i times", async (action, times) => {
+    const { tools, review } = world({ policy: { writes: "on-request" } });
+    const onAsk = vi.fn(() => ({ action }));
+    const { call } = await connectMcp(tools, { ...kind, onAsk });
+    await call(review("Refused."));
+    const input = {
+      permission: 'gh.update({"org": "acme", "repo": "app", "pr": "1"})',
+      reason: "To review.",
+    };
+    for (const _ of [1, 2]) expect((await call({ name: "ask_custom_permission", input })).isError).toBe(true);
+    expect(onAsk).toHaveBeenCalledTimes(times);
+  });
+
   it("refuses in our words when the client cannot ask", async () => {
     const { tools, review, sandbox } = world();
     const result = await (await connectMcp(tools, kind)).call(review("No."));

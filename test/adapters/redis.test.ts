@@ -27,6 +27,16 @@ test("refuses what is not a Redis client", () => {
   expect(() => redisStore("redis://localhost")).toThrow(/node-redis or ioredis client/);
 });
 
+test("refuses a mistyped option, which would mix applications", () => {
+  expect(() => redisStore({ call: async () => "OK" }, { keyPrefix: "app:" })).toThrow(
+    /unknown key.*keyPrefix/,
+  );
+});
+
+test("takes nothing but OK as a claim that was won", async () => {
+  expect(await redisStore({ call: async () => undefined }).claim("key", "a", hour)).toBe(false);
+});
+
 describe.skipIf(!hasRedis)("on a real server", () => {
   test("keeps text exactly, under the prefix, until it expires or is deleted", async () => {
     const {

@@ -8,6 +8,7 @@ import { toLangChain } from "hubkeep/langchain";
 import { createActionTool, createReviewTools } from "hubkeep/toolsets";
 import { createAgent } from "langchain";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { setUpGit } from "../node/commands/support.js";
 import { aiSdkModel, langChainModel } from "./support/models.js";
 import { handMade, world } from "./support/world.js";
 
@@ -68,6 +69,22 @@ describe.each([
     expect(second.plans[0].digest).not.toBe(first.plans[0].digest);
     await request(tools, turns, second.answer(true));
     expect(posted()).toEqual(["Same."]);
+  });
+
+  it("pauses a command, and runs it once", async () => {
+    const { tool, commit, server, remoteRefs } = await setUpGit({ approve: undefined });
+    const head = commit({ "a.txt": "a\n" });
+    const turns = [[{ id: "a", name: tool.name, input: { command: "git push" } }]];
+    const paused = await request([tool], turns, [GO]);
+    expect([paused.plans[0].summary, remoteRefs().includes(head)]).toEqual([
+      "Run git push on acme/app",
+      false,
+    ]);
+    await request([tool], turns, paused.answer(true));
+    commit({ "b.txt": "unseen\n" });
+    await request([tool], turns, paused.answer(true));
+    expect(remoteRefs()).toContain(head);
+    expect(server.requests.filter((line) => /^POST .*receive-pack/.test(line))).toHaveLength(1);
   });
 
   it("pauses the writes of both toolsets, and not their reads", async () => {

@@ -73,4 +73,5 @@ test("a full store refuses a new record and drops none, until some expire", asyn
 
 test("refuses a size that is no number of bytes", () => {
   expect(() => memoryStore({ maxCacheBytes: -1 })).toThrow(/maxCacheBytes/);
+  expect(() => memoryStore({ maxBytes: 1 })).toThrow(/unknown key.*maxBytes/);
 });
