@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { abortedError, throwIfAborted } from "../core/wait.js";
 
 export interface ProgramOptions {
@@ -21,8 +21,23 @@ export interface ProgramResult {
   overflowed: boolean;
 }
 
+/** Windows has no process groups to signal. */
+const HAS_GROUPS = process.platform !== "win32";
+/** Time for git to remove its lock files. */
+const GRACE_MS = 1000;
+
+/** Reaches what the program started too, such as the HTTP helper that would go on with a push. */
+function signalAll(child: ChildProcess, name: NodeJS.Signals): void {
+  try {
+    if (HAS_GROUPS && child.pid) process.kill(-child.pid, name);
+    else child.kill(name);
+  } catch {
+    // They have all ended.
+  }
+}
+
 /**
- * Runs a program without a shell. An abort kills it and throws `aborted`; a failure to start
+ * Runs a program without a shell. An abort kills it and its children, and throws `aborted`; a failure to start
  * throws Node's own error, whose `code` says why.
  */
 export function runProgram(
@@ -33,13 +48,16 @@ export function runProgram(
   const { stdin, cwd, env, signal, maxOutputBytes } = options;
   return new Promise((resolve, reject) => {
     throwIfAborted(signal);
-    const child = spawn(file, args, { cwd, env, windowsHide: true });
+    const child = spawn(file, args, { cwd, env, windowsHide: true, detached: HAS_GROUPS });
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
     let room = maxOutputBytes;
+    let grace: NodeJS.Timeout | undefined;
 
     function kill(): void {
-      child.kill("SIGKILL");
+      if (grace) return;
+      grace = setTimeout(() => signalAll(child, "SIGKILL"), GRACE_MS);
+      signalAll(child, "SIGTERM");
       // Its own children may hold the pipes open, and "close" waits for them.
       child.stdout?.destroy();
       child.stderr?.destroy();
@@ -58,6 +76,8 @@ export function runProgram(
     });
     child.on("close", (exitCode) => {
       signal?.removeEventListener("abort", kill);
+      clearTimeout(grace);
+      if (grace) signalAll(child, "SIGKILL");
       if (signal?.aborted) reject(abortedError());
       else
         resolve({

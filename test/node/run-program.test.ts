@@ -23,6 +23,13 @@ test("kills a program on abort", async () => {
   ).rejects.toMatchObject({ code: "aborted" });
 });
 
+test("kills a program that ignores the request to stop", async () => {
+  const result = await node(
+    "process.on('SIGTERM', () => {}); setInterval(() => {}, 1000); console.log('x'.repeat(2000))",
+  );
+  expect([result.overflowed, result.exitCode]).toEqual([true, null]);
+});
+
 test("says why a program did not start", async () => {
   await expect(runProgram("/no/such/program", [], { maxOutputBytes: 1 })).rejects.toMatchObject({
     code: "ENOENT",

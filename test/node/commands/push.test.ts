@@ -201,6 +201,8 @@ describe("a push under the policy", () => {
 
     server.stalls = /\/git-receive-pack$/;
     expect(await run("git push")).toMatchObject({ error: { code: "outcome_unknown", lostTo: "timeout" } });
+    // The connection belongs to git's HTTP helper, which could otherwise go on with the push.
+    await expect.poll(() => server.stalled.map(({ closed }) => closed), { timeout: 5000 }).toEqual([true]);
   });
 
   it("gives a plan whose digest stands in for the hook", async () => {

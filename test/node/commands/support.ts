@@ -2,7 +2,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { AddressInfo, Socket } from "node:net";
 import { devNull, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
@@ -54,11 +54,11 @@ export function gitIn(cwd: string) {
 
 /** Serves the bare repositories under `root` on loopback, through `git http-backend`. */
 async function serveGit(root: string) {
-  const served = { url: "", requests: [] as string[], stalls: /$^/ };
+  const served = { url: "", requests: [] as string[], stalls: /$^/, stalled: [] as Socket[] };
   const server = createServer(async (incoming, outgoing) => {
     const { pathname, search } = new URL(incoming.url, "http://localhost");
     served.requests.push(`${incoming.method} ${incoming.url}`);
-    if (served.stalls.test(incoming.url)) return;
+    if (served.stalls.test(incoming.url)) return void served.stalled.push(incoming.resume().socket);
     const env = {
       ...isolated,
       GIT_PROJECT_ROOT: root,
