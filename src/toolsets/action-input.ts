@@ -1,5 +1,6 @@
 import { usesDefaultRepo } from "../client/validate.js";
 import { invalidInput, quoted } from "../core/errors.js";
+import { parseRepo } from "../core/names.js";
 import { parseJson } from "../tools/repair.js";
 import { ACTIONS, type Action, METHODS, RENAMED } from "./actions.js";
 import { fieldsOf, toFields } from "./names.js";
@@ -18,11 +19,19 @@ function parametersOf({ entry: { operation }, required = [], optional = [] }: Ac
 }
 
 /** A boolean, a count or a choice has no empty value, so a model that fills in every parameter must pick one. */
-function changesNothing(name: string, { entry }: Action, key: string, value: unknown): boolean {
-  if (value === false || key === "per_page") return true;
-  if (key === "state") return name.startsWith("get_") || (name.startsWith("create_") && value === "open");
-  if (key === "event" && name === "comment_issue") return value === "COMMENT";
-  return (key === "event" || key === "merge_method") && entry.operation.kind === "read";
+function changesNothing(name: string, key: string, value: unknown): boolean {
+  if (value === false || key === "per_page" || key === "merge_method") return true;
+  // What is left could be a wish to approve, to close or to filter, which the model must not think was met.
+  if (key === "event") return value === "COMMENT" || (name !== "comment_issue" && name !== "merge_pr");
+  if (key !== "state") return false;
+  return value === "all" || name.startsWith("get_") || (value === "open" && name !== "search_issues");
+}
+
+/** Repair joins `owner` and `repo`, though a list of repositories has use for the owner alone. */
+function withOwnerOnly(given: Given): Given {
+  const repo =
+    typeof given.repo === "string" && given.owner === undefined ? parseRepo(given.repo) : undefined;
+  return repo ? { ...given, owner: repo.owner, repo: undefined } : given;
 }
 
 /** Issues and pull requests share one numbering, and the client checks the kind, so either name will do. */
@@ -61,7 +70,8 @@ function actionOf(name: unknown): Action {
 export function mapAction({ action: name, ...rest }: Given, hasDefaultRepo: boolean): Mapped {
   const action = actionOf(name);
   const { shape } = action.entry.operation.input;
-  const given = withoutUndefined(withOneNumber({ ...rest, labels: splitLabels(rest.labels) }, action));
+  const placed = name === "list_repos" ? withOwnerOnly(rest) : rest;
+  const given = withoutUndefined(withOneNumber({ ...placed, labels: splitLabels(rest.labels) }, action));
   const parameters = parametersOf(action);
   const fields = fieldsOf(
     parameters.filter((key) => (key === "owner" || key === "cursor" ? key in shape : true)),
@@ -76,7 +86,7 @@ export function mapAction({ action: name, ...rest }: Given, hasDefaultRepo: bool
     (key) => given[key] === undefined && shape[fields[key] ?? key]?.safeParse(undefined).success,
   );
   const foreign = Object.keys(given)
-    .filter((key) => !parameters.includes(key) && !changesNothing(String(name), action, key, given[key]))
+    .filter((key) => !parameters.includes(key) && !changesNothing(String(name), key, given[key]))
     .slice(0, 10)
     .map((key) => quoted(key));
   const problems = [...place, ...missing].map((key) => `${key}: is required`);

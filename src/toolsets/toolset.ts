@@ -27,7 +27,7 @@ export interface Mapped extends Pick<OperationCall, "entry" | "dryRun" | "printe
   names: Names;
 }
 
-export interface MappedTool extends Omit<Tool, "call" | "plan" | "pausing"> {
+interface MappedTool extends Omit<Tool, "call" | "plan" | "pausing"> {
   map(given: Given): Mapped;
 }
 

@@ -1,5 +1,6 @@
 import { createActionTool, createReviewTools } from "hubkeep/toolsets";
 import { describe, expect, it } from "vitest";
+import { pausing } from "../adapters/support/drivers.js";
 import { outputOf, pagesOf, setUp } from "../support/set-up.js";
 import { refusalOf, seed, setUpToolsets } from "./support.js";
 
@@ -46,6 +47,23 @@ describe("both toolsets", () => {
     const { digest } = await tool.plan(input);
     expect(await tool.call(input, { approved: digest })).toMatchObject({ success: true });
     expect(issue.comments).toHaveLength(1);
+  });
+
+  it.each(Object.entries(pausing))("pause a write in %s, but no read or dry run", async (_name, drive) => {
+    const { tools, pull } = setUpAction({ approve: undefined });
+    const review = { event: "COMMENT", body: "Fine." };
+    const run = await drive(
+      Object.values(tools),
+      [
+        [{ id: "0", name: "github", input: { action: "get_pr", pull_number: 2 } }],
+        [{ id: "1", name: "github_review", input: { pr: 2, ...review, dry_run: true } }],
+        [{ id: "2", name: "github", input: { action: "review_pr", pull_number: 2, ...review } }],
+      ],
+      {},
+    );
+    expect([run.previews, pull.reviews]).toEqual([[expect.stringContaining("Fine.")], []]);
+    await run.resume([true]);
+    expect(pull.reviews).toMatchObject([{ body: "Fine." }]);
   });
 
   it("obey the policy and the guards", async () => {
@@ -100,6 +118,23 @@ describe("the action tool", () => {
   });
 
   it.each([
+    { action: "create_issue", title: "T" },
+    { action: "update_issue", issue_number: 1, title: "T" },
+    { action: "comment_issue", issue_number: 1, body: "B" },
+    { action: "create_pr", title: "T", head: "topic", base: "main" },
+    { action: "review_pr", pull_number: 2, body: "B" },
+    { action: "merge_pr", pull_number: 2 },
+    { action: "create_release", tag_name: "v2" },
+    { action: "list_repos" },
+    { action: "list_releases" },
+    { action: "search_code", query: "two" },
+    { action: "search_issues", query: "crash", state: "all" },
+  ])("runs $action for a model that fills in every choice", async (input) => {
+    const picked = { owner: "acme", repo: "app", state: "open", event: "COMMENT", merge_method: "merge" };
+    expect(await setUpAction().tool.call({ ...picked, ...input })).toMatchObject({ success: true });
+  });
+
+  it.each([
     [{ action: "GET_PR", repo: "acme/app", pull_number: "#2" }],
     [{ action: "get_pr", url: "https://github.com/acme/app/pull/2" }],
     [{ action: "get_pr", number: 2 }],
@@ -109,6 +144,8 @@ describe("the action tool", () => {
 
   it.each([
     [{ action: "comment_issue", issue_number: 1, body: "Done", state: "closed" }, 'does not take "state"'],
+    [{ action: "search_issues", query: "crash", state: "open" }, 'does not take "state"'],
+    [{ action: "merge_pr", pull_number: 2, event: "APPROVE" }, 'does not take "event"'],
     [{ action: "list_prs", labels: "bug" }, 'list_prs does not take "labels"'],
     [{ action: "create_issue", title: "T", draft: true }, 'does not take "draft"'],
     [{ action: "get_pr", pull_number: 2, issue_number: 1 }, 'does not take "issue_number"'],
