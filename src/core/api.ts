@@ -73,6 +73,8 @@ export interface Writer extends Reader {
 export interface Transport {
   /** The host that it talks to, such as `github.com`. */
   readonly hostname: string;
+  /** Whether control characters in its JSON answers arrive in caret notation, as `^[` for ESC. */
+  readonly altersControlCharacters?: boolean;
   /** Sends one request. It follows redirects itself, and stops when the request's signal fires. */
   fetch(url: string, init: RequestInit): Promise<Response>;
   /** One line on what it is, for `account.status`. */

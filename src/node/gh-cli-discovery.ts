@@ -1,7 +1,7 @@
 import { access, constants, stat } from "node:fs/promises";
 import { posix, win32 } from "node:path";
 
-export interface Machine {
+interface Machine {
   platform: NodeJS.Platform;
   env: NodeJS.ProcessEnv;
   isProgram(path: string): Promise<boolean>;

@@ -5,7 +5,16 @@ import { isSuccess } from "../transport/answer.js";
 import { NotSentError } from "../transport/wire.js";
 import type { ProgramResult } from "./run-program.js";
 
-const SIGNED_OUT_EXIT_CODE = 4;
+/** Keeps gh from colouring, prompting and nagging. Undefined removes a variable, and those two override NO_COLOR. */
+export const PLAIN_GH = {
+  CLICOLOR_FORCE: undefined,
+  GH_FORCE_TTY: undefined,
+  NO_COLOR: "1",
+  GH_PROMPT_DISABLED: "1",
+  GH_NO_UPDATE_NOTIFIER: "1",
+};
+
+export const SIGNED_OUT_EXIT_CODE = 4;
 const NEVER_CONNECTED =
   /\bdial (?:tcp|unix)|error connecting to|TLS handshake|x509:|failed to verify certificate/;
 

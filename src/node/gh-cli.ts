@@ -6,7 +6,7 @@ import { resolveHost } from "../transport/host.js";
 import { MOST_TRANSPORT_REQUESTS } from "../transport/read.js";
 import { NotSentError, type TransportInit, tooLarge } from "../transport/wire.js";
 import { findGh } from "./gh-cli-discovery.js";
-import { responseOf } from "./gh-cli-output.js";
+import { PLAIN_GH, responseOf } from "./gh-cli-output.js";
 import { type ProgramOptions, type ProgramResult, runProgram } from "./run-program.js";
 
 /** Which `gh` to run, and against which host. */
@@ -25,16 +25,8 @@ const ESCAPES_FLAG = "--allow-escape-sequences";
 const INSTALL_ADVICE =
   "Install it (`brew install gh`, `winget install GitHub.cli`, or see https://cli.github.com), or set ghPath.";
 
-/** Undefined removes a variable. The first two force colour even with NO_COLOR. */
-const ENVIRONMENT = {
-  CLICOLOR_FORCE: undefined,
-  GH_FORCE_TTY: undefined,
-  NO_COLOR: "1",
-  GH_PROMPT_DISABLED: "1",
-  GH_NO_UPDATE_NOTIFIER: "1",
-  // Traces each address requested, and no headers.
-  GH_DEBUG: "1",
-};
+/** GH_DEBUG traces each address requested, and no headers. */
+const ENVIRONMENT = { ...PLAIN_GH, GH_DEBUG: "1" };
 
 /** Old versions send these to any host but github.com, such as the storage that a log redirects to. */
 const NO_ENTERPRISE_TOKEN = { GH_ENTERPRISE_TOKEN: undefined, GITHUB_ENTERPRISE_TOKEN: undefined };
@@ -76,7 +68,7 @@ function argumentsFor(host: Host, url: string, { method = "GET", headers }: Requ
  * Sends every request through the signed-in GitHub CLI, on that account's quota. The token stays in `gh`.
  *
  * `gh` rewrites control characters in JSON answers, so that ESC in an issue's body or a patch reads as `^[`.
- * File contents and logs are exact.
+ * An edit that could store such text is refused. File contents and logs are exact.
  *
  * @example
  * const github = createGitHub({ transport: ghCli() });
@@ -149,5 +141,5 @@ export function ghCli(options: GhCliOptions = {}): Transport {
     return `gh ${/version (\S+)/.exec(stdout.toString())?.[1] ?? "of an unknown version"} (${program})`;
   }
 
-  return { hostname: new URL(host.webUrl).host, fetch, describe };
+  return { hostname: new URL(host.webUrl).host, altersControlCharacters: true, fetch, describe };
 }

@@ -4,7 +4,7 @@ import { ghCli } from "hubkeep/node";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { route } from "../../src/core/route.js";
 import { hasGh, startGh } from "../support/gh.js";
-import { failure } from "../support/set-up.js";
+import { failure, toolOf } from "../support/set-up.js";
 import { all, FILES, latch, REVIEW, scripted, withPull } from "../transport/support.js";
 
 afterEach(() => vi.unstubAllEnvs());
@@ -71,6 +71,36 @@ describe.skipIf(!hasGh)("with the real gh", () => {
     const { repo, github } = await throughGh();
     repo.commit("main", { "colour.txt": "\x1b[31mred\n" });
     expect(JSON.stringify(await github.files.read({ paths: ["colour.txt"] }))).toContain("\\u001b[31mred");
+  });
+
+  test("commits an edit beside control characters without changing them", async () => {
+    const { repo, github } = await throughGh();
+    repo.commit("topic", { "colour.txt": "\x1b[31m \\u001b \x85\nold\n" });
+    const changes = [{ path: "colour.txt", edits: [{ old: "old", new: "new" }] }];
+    await github.commits.create({ branch: "topic", message: "Edit", changes });
+    const read = await github.files.read({ paths: ["colour.txt"], ref: "topic" });
+    expect(JSON.stringify(read)).toContain(JSON.stringify("\x1b[31m \\u001b \x85\nnew\n"));
+  });
+
+  test("writes back no body that gh may have altered", async () => {
+    const { sandbox, repo, github } = await throughGh();
+    const body = "Write \\u001b for ESC.<!-- \x1b -->";
+    const issue = repo.addIssue({ title: "Colours", body });
+    const { number } = issue;
+    repo.addRelease({ tag: "v1", body });
+    await github.issues.comment({ number, body, key: "colours" });
+    const edited = `${(await github.issues.get({ number })).body} More.`;
+    for (const write of [
+      () => github.issues.update({ number, body: edited }),
+      () => github.issues.comment({ number, body: edited, key: "colours" }),
+      () => github.releases.update({ tag: "v1", body: edited }),
+      () => toolOf(github, "issues.update").plan({ number, body: "New.<!--hidden 1-->" }),
+    ]) {
+      expect((await failure(write())).message).toContain('"^["');
+    }
+    expect(sandbox.writes).toHaveLength(1);
+    await github.issues.update({ number, body: "Other text, with ^A." });
+    expect(issue.body).toBe("Other text, with ^A.");
   });
 
   test("says how to sign in", async () => {

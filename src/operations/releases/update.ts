@@ -6,7 +6,7 @@ import { route } from "../../core/route.js";
 import { needs } from "../../permissions/needs.js";
 import { literal } from "../../render/markdown.js";
 import type { PreviewPart } from "../../render/preview.js";
-import { restoreHidden } from "../../render/prose.js";
+import { withHiddenText } from "../items/body.js";
 import { type Context, defineWrite } from "../operation.js";
 import { countGiven, documented, inRepo, optional, title } from "../shared/fields.js";
 import { sendOrFind } from "../shared/lost-answer.js";
@@ -58,14 +58,9 @@ async function readOne(context: Context, tag: string): Promise<RawRelease> {
   return release;
 }
 
-/** A model saw placeholders where the notes have comments. */
-function notesToSend(
-  body: string | undefined,
-  current: RawRelease,
-  { forModel }: Context,
-): string | undefined {
-  if (body === undefined || !forModel) return body;
-  const restored = restoreHidden(body, current.body ?? "");
+function notesToSend(body: string | undefined, current: RawRelease, context: Context): string | undefined {
+  if (body === undefined) return body;
+  const restored = withHiddenText(context, body, current.body ?? "");
   if (releaseNotes.safeParse(restored).success) return restored;
   throw invalidInput("body: with its hidden comments it is over the limit of 125000 characters; shorten it.");
 }
