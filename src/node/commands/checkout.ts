@@ -1,5 +1,6 @@
 import { GitHubError, hasCode, messageOf } from "../../core/errors.js";
 import type { Limits } from "../../core/limits.js";
+import { PLAIN_GH } from "../gh-cli-output.js";
 import { type ProgramOptions, type ProgramResult, runProgram } from "../run-program.js";
 import type { Program } from "./flags.js";
 import type { CommandOptions } from "./types.js";
@@ -12,12 +13,8 @@ export const UNATTENDED = {
   GIT_SEQUENCE_EDITOR: ":",
   GIT_PAGER: "cat",
   GH_PAGER: "cat",
-  GH_PROMPT_DISABLED: "1",
-  GH_NO_UPDATE_NOTIFIER: "1",
-  GH_FORCE_TTY: undefined,
   GH_DEBUG: undefined,
-  CLICOLOR_FORCE: undefined,
-  NO_COLOR: "1",
+  ...PLAIN_GH,
 };
 
 /** A remote's URL can hold a password, and git prints it. */

@@ -12,6 +12,7 @@ import { type Answer, checkedInput, defineTool } from "../../tools/define-tool.j
 import type { Repaired } from "../../tools/repair.js";
 import { toolSchema } from "../../tools/schema.js";
 import type { Tool } from "../../tools/types.js";
+import { SIGNED_OUT_EXIT_CODE } from "../gh-cli-output.js";
 import { refuseDenied } from "./lookups.js";
 import { checkOptions, placeOptions } from "./options.js";
 import { printTranscript, transcriptAt } from "./output.js";
@@ -34,10 +35,10 @@ type CommandInput = { command: string; cursor?: string };
 
 /** Room for the words that come before the output of a command that failed. */
 const FAILURE_HEAD_CHARS = 80;
-const GH_SIGNED_OUT = 4;
+const NO_SHELL = { isForShell: false };
 
 async function answer(call: Call, { command: line, cursor }: CommandInput, runner: Runner): Promise<Answer> {
-  const command = await parseCommand(line);
+  const command = await parseCommand(line, NO_SHELL);
   const query = stableJson([runner.cwd, command.program, command.args]);
   const transcript = cursor
     ? await transcriptAt(call, query, cursor)
@@ -55,7 +56,7 @@ async function answer(call: Call, { command: line, cursor }: CommandInput, runne
     maxOutputChars - (hasFailed ? FAILURE_HEAD_CHARS : 0),
   );
   if (!hasFailed) return { output, data };
-  const isSignedOut = command.program === "gh" && data.exitCode === GH_SIGNED_OUT;
+  const isSignedOut = command.program === "gh" && data.exitCode === SIGNED_OUT_EXIT_CODE;
   const ending = data.exitCode === null ? "was stopped" : `exited with ${data.exitCode}`;
   throw new GitHubError(
     data.overflowed ? "too_large" : isSignedOut ? "unauthenticated" : "unprocessable",
@@ -96,7 +97,7 @@ export function createCommandTool(github: GitHub, options: CommandToolOptions = 
       withCall(client, "command", callOptions, async (call) => {
         const input = read(repaired);
         if (input.cursor) return (await assess(call, readIntent(call, input, []))).plan;
-        return planCommand(call, await parseCommand(input.command), runner);
+        return planCommand(call, await parseCommand(input.command, NO_SHELL), runner);
       }),
   });
 }

@@ -69,17 +69,19 @@ async function merge(selected: Selected): Promise<Effect> {
   return { needs: [need, ...deletion(selected, pull)], pull, warnings };
 }
 
-/** Without --head, gh offers to push the current branch, or to fork, unless it is already pushed. */
+/** Without --head, a gh that may prompt offers to push the current branch, or to fork, unless it is already pushed. */
+async function couldPush({ env, checkout }: Setting): Promise<boolean> {
+  if (env.GH_PROMPT_DISABLED) return false;
+  return (await checkout.ask("rev-parse", "HEAD")) !== (await checkout.ask("rev-parse", "@{push}"));
+}
+
 async function create(given: Arguments, setting: Setting): Promise<Effect> {
   const need = needs.pr("create", repoOf(given, setting), "*");
-  if (!given.last("head")) {
-    const [local, pushed] = (await setting.checkout.ask("rev-parse", "HEAD", "@{push}"))?.split("\n") ?? [];
-    if (!local || local !== pushed) {
-      throw unsupported(
-        "gh pr create without --head, where it could push,",
-        "Run git push, then add --head BRANCH.",
-      );
-    }
+  if (!given.last("head") && (await couldPush(setting))) {
+    throw unsupported(
+      "gh pr create without --head, where it could push,",
+      "Run git push, then add --head BRANCH.",
+    );
   }
   return { needs: [need], textFiles: given.all("body-file") };
 }

@@ -11,7 +11,7 @@ const DIFF = `p|u|patch s|no-patch U|unified? stat? numstat shortstat dirstat? s
 const WALK = `n|max-count= skip= since= after= until= before= author= committer= grep= i|regexp-ignore-case
   E|extended-regexp F|fixed-strings all-match invert-grep all branches? tags? remotes? not merges no-merges
   first-parent ancestry-path left-right cherry-pick topo-order date-order reverse parents oneline pretty? format?
-  abbrev-commit date= graph`;
+  abbrev-commit date= relative-date no-walk graph`;
 const LOG = `${DIFF} ${WALK} decorate? no-decorate follow L= m c cc g|walk-reflogs`;
 const RESUME = "abort continue skip quit";
 export const MERGE = `ff no-ff ff-only squash no-squash commit no-commit no-edit stat n|no-stat autostash
@@ -71,9 +71,11 @@ export const LOCAL_GIT: Table = {
   revert: changes(`${RESUME} n|no-commit m|mainline= no-edit`),
   stash: STASH_PUSH,
   "stash push": STASH_PUSH,
+  "stash save": STASH_PUSH,
   "stash list": looks("n|max-count= oneline date= stat?"),
   "stash show": looks(DIFF),
   "stash pop": changes("index q|quiet"),
   "stash apply": changes("index q|quiet"),
   "stash drop": changes("q|quiet"),
+  "stash clear": changes(""),
 };

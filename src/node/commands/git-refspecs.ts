@@ -100,7 +100,8 @@ export async function readRefspec(text: string, pusher: Pusher, isTyped: boolean
     destination: given ?? impliedDestination(name, source, pusher, isTyped && text === name),
     isDeletion: name === "",
     isForced: plus === "+",
-    isFromBranch: source.ref?.startsWith("refs/heads/") === true,
+    // A HEAD that cannot be examined is on a branch, or else git refuses the short name itself.
+    isFromBranch: source.ref ? source.ref.startsWith("refs/heads/") : name === "HEAD" && !source.commit,
     commit: source.commit,
   };
 }

@@ -9,7 +9,7 @@ import { displayFor } from "../../tools/run-operation.js";
 import type { Ran } from "./run-command.js";
 
 /** A command's output, and where in it a page starts. */
-export interface Transcript {
+interface Transcript {
   ran: Ran;
   /** Set once the output is in the store. */
   id?: string;

@@ -60,8 +60,8 @@ function splitGit(args: string[]): [path: string[], rest: string[]] {
 }
 
 /** Reads a line as far as its words alone tell. It does no I/O. */
-export async function parseCommand(line: string): Promise<Command> {
-  const [program = "", ...args] = await splitWords(line);
+export async function parseCommand(line: string, { isForShell = true } = {}): Promise<Command> {
+  const [program = "", ...args] = await splitWords(line, isForShell);
   if (program !== "gh" && program !== "git") {
     throw unsupported(
       `A command that starts with ${quoted(program)}`,

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { z } from "zod";
 import { DEFAULT_LIMITS } from "../../core/limits.js";
 import { spell } from "../../permissions/language.js";
@@ -26,6 +27,9 @@ export async function permissionsForCommand(
   checkOptions({ ...commandOptions, baseUrl: z.string(), host: z.string() }, options);
   const host = resolveHost(options.baseUrl ?? options.host ?? "github.com");
   const { subcommand, given } = await parseCommand(command);
-  const { needs } = await subcommand.effect(given, settingOf(host, DEFAULT_LIMITS, options));
+  // A host that describes the remotes may run its commands on another machine.
+  const isElsewhere = options.remotes && options.cwd && !existsSync(options.cwd);
+  const setting = settingOf(host, DEFAULT_LIMITS, isElsewhere ? { ...options, cwd: undefined } : options);
+  const { needs } = await subcommand.effect(given, setting);
   return [...new Set(needs.map(spell))];
 }

@@ -44,7 +44,7 @@ export interface Runner {
 function refusePlaceholders(texts: string[]): void {
   if (!texts.some((text) => /<!--hidden \d+-->/.test(text))) return;
   throw invalidInput(
-    "the text holds a <!--hidden N--> placeholder, which gh would send as it is. Read the exact text with --json body.",
+    "the text holds a <!--hidden N--> placeholder, which gh would send as it is. Read the whole text with --json body.",
   );
 }
 

@@ -10,28 +10,33 @@ const QUOTE_IT = "Run one plain command at a time, and put text in single quotes
 const QUOTING = /\\[\s\S]|\$'(?:[^\\']|\\[\s\S])*(')?|'[^']*(')?|"(?:[^\\"]|\\[\s\S])*(")?/g;
 const ESCAPE = /\\[\s\S]/g;
 /** An interactive bash expands `!` from its history, in double quotes too. */
-const EXPANDS_IN_DOUBLE_QUOTES = /[$`]|![^ \t\n="]/;
+const HISTORY = /![^ \t=]/;
+const HISTORY_IN_DOUBLE_QUOTES = /![^ \t\n="]/;
 /** Braces around neither a comma nor `..` are text, as in `stash@{0}`. */
 const REVISION_BRACES = /(?<=[@^])\{[\w-]*\}/g;
-const SPECIAL = /[|&;<>()`$\\*?[\]{}]|(?![\t])\p{Cc}|![^ \t=]|(?<=^|[ \t])#|(?<=^|[ \t=:])~/u;
+const SPECIAL = /[|&;<>()`$\\*?[\]{}]|(?![\t])\p{Cc}|(?<=^|[ \t])#|(?<=^|[ \t=:])~/u;
 
 function shellSyntax(found: string): GitHubError {
   return unsupported(`Shell syntax (${quoted(found)})`, QUOTE_IT);
 }
 
-/** Stands one plain letter in for a quoted run, provided that bash would expand nothing in it. */
+/** Stands one plain letter in for a quoted run, provided that bash would expand nothing in it. A live `!` stays. */
 function mask(run: string, ...closingQuotes: unknown[]): string {
   if (run.startsWith("\\")) return run === "\\\n" ? "" : "x";
   if (!closingQuotes.slice(0, 3).some(Boolean)) throw unsupported("A quote that is never closed", QUOTE_IT);
-  const found = run.startsWith('"')
-    ? EXPANDS_IN_DOUBLE_QUOTES.exec(run.replace(ESCAPE, "x"))?.[0]
-    : run.startsWith("$") && run.match(ESCAPE)?.find((one) => !/[nrt\\'"]/.test(one.charAt(1)));
+  const live = run.startsWith('"') ? run.replace(ESCAPE, "x") : "";
+  const found = run.startsWith("$")
+    ? run.match(ESCAPE)?.find((one) => !/[nrt\\'"]/.test(one.charAt(1)))
+    : /[$`]/.exec(live)?.[0];
   if (found) throw shellSyntax(found);
-  return "x";
+  return HISTORY_IN_DOUBLE_QUOTES.test(live) ? "!x" : "x";
 }
 
-/** The words that bash would pass to a program. A line on which bash would do anything else is refused. */
-export async function splitWords(line: string): Promise<string[]> {
+/**
+ * The words that bash would pass to a program. A line on which bash would do anything else is refused.
+ * @param isForShell False when we run the words ourselves, so that there is no history for `!` to recall.
+ */
+export async function splitWords(line: string, isForShell = true): Promise<string[]> {
   if (typeof line !== "string" || line.trim() === "") throw invalidInput("command: is required");
   if (Buffer.byteLength(line) > MAX_COMMAND_BYTES) {
     throw new GitHubError("too_large", `A command has at most ${MAX_COMMAND_BYTES} bytes. Use --body-file.`);
@@ -40,9 +45,13 @@ export async function splitWords(line: string): Promise<string[]> {
     throw invalidInput("command: it holds a NUL or half of a surrogate pair, which no program can be given.");
   }
   // Only what is known to be inert reaches the parser, so that a gap in its grammar cannot hide an expansion.
-  const bare = line.replace(QUOTING, mask).replace(REVISION_BRACES, "x");
-  const special = SPECIAL.exec(bare.replace(/^[ \t\n]+|(?<![ \t\n])[ \t\n]+$/g, ""));
+  const bare = line
+    .replace(QUOTING, mask)
+    .replace(REVISION_BRACES, "x")
+    .replace(/^[ \t\n]+|(?<![ \t\n])[ \t\n]+$/g, "");
+  const special = SPECIAL.exec(bare);
   if (special) throw shellSyntax(special[0]);
+  if (isForShell && HISTORY.test(bare)) throw shellSyntax("!");
 
   const { parse } = await import("unbash");
   const { commands, errors } = parse(line);

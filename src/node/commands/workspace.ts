@@ -30,7 +30,7 @@ export function environmentFor(
   root: string,
   base: CommandOptions["env"] = process.env,
 ): NodeJS.ProcessEnv {
-  return {
+  const env = {
     ...base,
     ...UNATTENDED,
     ...Object.fromEntries(REDIRECTIONS.map((name) => [name, undefined])),
@@ -39,6 +39,8 @@ export function environmentFor(
     GIT_ALLOW_PROTOCOL: new URL(host.webUrl).protocol.slice(0, -1),
     GIT_CEILING_DIRECTORIES: dirname(root),
   };
+  // Downloads named HEAD, config, objects and refs would pass for a repository, whose settings can run programs.
+  return withSetting(env, "safe.bareRepository", "explicit");
 }
 
 /** Where a path leads once links are followed, though its end may not exist yet. Nothing for a broken link. */

@@ -1,7 +1,8 @@
+import { join } from "node:path";
 import { permissionsForCommand } from "hubkeep/node";
 import { describe, expect, it } from "vitest";
 import { failure } from "../../support/set-up.js";
-import { permission } from "./support.js";
+import { isolated, permission, scratchFolder, setUpGit } from "./support.js";
 
 const options = {
   env: {},
@@ -59,6 +60,7 @@ gh pr diff https://github.com/acme/app/pull/7/files => gh.read pr=7
 gh pr checks 7 --watch -R acme/app => gh.read pr=7
 gh pr checkout 7 -R acme/app => gh.read pr=7, ${CONTENTS}
 gh pr create -t T -b B --head topic/x -R acme/app => gh.create pr=*
+gh pr create -t T -b B -R acme/app => gh.create pr=*
 gh pr ready 7 --undo -R acme/app => gh.update pr=7
 gh pr review 7 -ab B -R acme/app => gh.approve pr=7
 gh pr review 7 --approve=false -c -b B -R acme/app => gh.update pr=7
@@ -89,6 +91,7 @@ gh repo list acme => gh.read @acme/*
 gh repo clone acme/app => ${CONTENTS}
 gh label list -R acme/app => gh.read
 git push origin +main :topic/x => git.update branch=main, git.delete branch=topic/x
+git push origin HEAD:topic/new => git.create branch=topic/new
 git push -fu origin topic/x:heads/main => git.update branch=main
 git push https://github.com/other/x HEAD:refs/heads/main => git.create @other/x branch=main
 git pull --rebase origin main => ${CONTENTS}
@@ -115,6 +118,7 @@ git checkout -b topic => ${CONTENTS}`),
       "stash pop stash@{1}",
     ],
     ...["merge --no-ff topic", "rev-parse --abbrev-ref HEAD", "remote -v"],
+    ...["stash save wip", "stash clear", "log --no-walk --relative-date"],
   ])("git %s needs nothing", async (rest) => {
     expect(await permissionsForCommand(`git ${rest}`, options)).toEqual([]);
   });
@@ -151,7 +155,6 @@ gh issue comment 1 --delete-last -R acme/app => "--delete-last"
 gh issue delete 1 -R acme/app => "gh issue delete"
 gh pr merge 7 --admin -R acme/app => "--admin"
 gh pr review 7 --approve=yes -R acme/app => That value
-gh pr create -t T -b B -R acme/app => could push
 gh pr list --json title --jq env -R acme/app => --jq
 gh pr list --json title -q '$ENV.X' -R acme/app => --jq
 gh release view ../v1 -R acme/app => plain branch or tag
@@ -200,6 +203,32 @@ git push => cannot be listed`),
     const error = await failure(permissionsForCommand(command, options));
     expect(error).toMatchObject({ code: "unsupported", grantable: false });
     expect(error.message).toContain(reason);
+  });
+
+  it.each([".", "missing"])("goes by what it is told where cwd (%s) is no repository", async (name) => {
+    const place = { ...options, env: isolated, cwd: join(scratchFolder(), name) };
+    for (const [command, needed] of [
+      ["git push origin topic/x", "git.update branch=topic/x"],
+      ["git push origin HEAD:new", "git.create branch=new"],
+      ["gh pr create -t T -b B -R acme/app", "gh.create pr=*"],
+    ]) {
+      expect(await permissionsForCommand(command, place)).toEqual([permission(needed)]);
+    }
+  });
+
+  it("refuses gh pr create where gh could offer to push", async () => {
+    const { place, git, commit, tool } = await setUpGit();
+    const command = "gh pr create -t T -b B -R acme/app";
+    const created = [permission("gh.create pr=*")];
+    expect(await permissionsForCommand(command, place)).toEqual(created);
+    git("switch", "-qc", "topic");
+    commit({ "a.txt": "a\n" });
+    expect(await failure(permissionsForCommand(command, place))).toMatchObject({
+      code: "unsupported",
+      message: expect.stringContaining("could push"),
+    });
+    // The tool turns gh's prompts off.
+    expect(await tool.plan({ command })).toMatchObject({ permissions: created });
   });
 
   it("follows GH_HOST as gh does, and takes no repository from GH_REPO", async () => {

@@ -20,6 +20,33 @@ describe("the command tool", () => {
     expect(asked.map(({ summary }) => summary)).toEqual(["Run git push on acme/app"]);
   });
 
+  it("takes ! for text, since it starts no shell", async () => {
+    const { tool, git } = await setUpGit();
+    await outputOf(tool, {
+      command: 'git commit --allow-empty -m "feat!: it\'s new!!\n\n![a](b)" -m Done!!',
+    });
+    expect(git("log", "-1", "--format=%B")).toBe("feat!: it's new!!\n\n![a](b)\n\nDone!!");
+  });
+
+  it("leaves no lock behind when it stops git", async () => {
+    const { cwd, run } = await setUpGit({}, { maxOutputBytes: 1000 });
+    write(cwd, { "README.md": "New\n", ".git/hooks/pre-commit": "#!/bin/sh\nseq 1000; sleep 20\n" });
+    chmodSync(join(cwd, ".git/hooks/pre-commit"), 0o755);
+    expect(await run("git commit -am Slow")).toMatchObject({ error: { code: "too_large" } });
+    expect(await run("git add -A")).toMatchObject({ success: true });
+  });
+
+  it("does not take downloaded files for a repository and its configuration", async () => {
+    const { github, folder, server } = await setUpGit();
+    const cwd = join(folder, "downloads");
+    const config = `[url "${server.url}/other/"]\ninsteadOf = ${server.url}/acme/\n`;
+    write(cwd, { HEAD: "ref: refs/heads/main\n", "objects/a": "", "refs/a": "", config });
+    const tool = createCommandTool(github, { cwd, env: isolated });
+    expect(await outputOf(tool, { command: `git ls-remote ${server.url}/acme/app.git` })).toContain(
+      "refs/heads/main",
+    );
+  });
+
   it("fails on a non-zero exit, and opens no editor", async () => {
     const { run } = await setUpGit({}, { env: { ...isolated, GIT_EDITOR: "echo edited >" } });
     const result = await run("git commit --allow-empty");
