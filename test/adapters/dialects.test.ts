@@ -1,5 +1,7 @@
 import Ajv from "ajv";
 import { toDialect } from "hubkeep";
+import { createCommandTool } from "hubkeep/node";
+import { createActionTool, createReviewTools } from "hubkeep/toolsets";
 import { describe, expect, it } from "vitest";
 import { outputOf } from "../support/set-up.js";
 import { handMade, REVIEW, world } from "./support/world.js";
@@ -11,9 +13,14 @@ function* walk(schema) {
 }
 
 function nodesOf(dialect) {
-  const schemas = [...world().tools, handMade().tool].map(({ inputSchema }) =>
-    toDialect(inputSchema, dialect),
-  );
+  const { tools, github } = world({ policy: { writes: "on-request" } });
+  const others = [
+    createActionTool(github),
+    ...createReviewTools(github),
+    createCommandTool(github),
+    handMade().tool,
+  ];
+  const schemas = [...tools, ...others].map(({ inputSchema }) => toDialect(inputSchema, dialect));
   return schemas.flatMap((schema) => [...walk(schema)]);
 }
 

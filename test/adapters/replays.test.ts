@@ -130,15 +130,26 @@ describe.each([
     return { graph, seen, approve };
   }
 
+  async function replay(graph) {
+    const steps = [];
+    for await (const { next, config } of graph.getStateHistory(thread))
+      if (next[0] === "tools") steps.push(config);
+    return graph.invoke(null, steps.at(-1));
+  }
+
   it("writes once when the step is replayed from its checkpoint", async () => {
     const { tools, review, posted } = world(ALLOW);
-    const { graph } = await start(tools, [[review("Once.")]]);
-    const before = [];
-    for await (const { next, config } of graph.getStateHistory(thread))
-      if (next[0] === "tools") before.push(config);
-    expect(before).toHaveLength(1);
-    for (const _ of [1, 2]) await graph.invoke(null, before[0]);
-    expect(posted()).toEqual(["Once."]);
+    const { graph, seen } = await start(tools, [[review("Once.")]]);
+    seen.outputs = [];
+    for (const _ of [1, 2]) await replay(graph);
+    expect([seen.outputs, posted()]).toEqual([[expect.stringContaining("Posted")], ["Once."]]);
+  });
+
+  it("asks again when an approved step is replayed from its checkpoint", async () => {
+    const { tools, review, posted } = world();
+    const { graph, approve } = await start(tools, [[review("Once.")]]);
+    await approve();
+    expect([(await replay(graph)).__interrupt__?.length, posted()]).toEqual([1, ["Once."]]);
   });
 
   it.each(["stored", "stateless"])(
