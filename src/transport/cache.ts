@@ -4,7 +4,7 @@ import type { ApiRequest } from "./call.js";
 import type { Credential } from "./credentials.js";
 import { tryGet, trySet } from "./lenient-store.js";
 
-export interface CacheEntry {
+interface CacheEntry {
   etag: string;
   link: string;
   text: string;

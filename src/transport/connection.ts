@@ -21,7 +21,7 @@ export interface ConnectOptions {
   limits: Limits;
 }
 
-export interface SessionOptions {
+interface SessionOptions {
   signal?: AbortSignal;
   onRequest?: (event: RequestEvent) => void;
   /** Never joins a read that is already in flight. */

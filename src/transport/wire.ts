@@ -13,7 +13,7 @@ export interface TransportInit extends RequestInit {
   maxBytes?: number;
 }
 
-export interface WireOptions {
+interface WireOptions {
   fetch(url: string, init: RequestInit): Promise<Response>;
   signal?: AbortSignal;
   timeoutMs: number;
@@ -23,7 +23,7 @@ export interface WireOptions {
   quote(reason: string): string;
 }
 
-export interface Wire {
+interface Wire {
   response: Response;
   /** The body, under the same deadline. A body that is cut or over the cap throws. */
   stream(maxBytes: number): Stream;
