@@ -77,7 +77,7 @@ function repairArray(
   if (typeof list === "string" && SINGLE_QUOTED.test(list)) list = list.replaceAll("'", '"');
   if (typeof list === "string" && /^\s*[[{]/.test(list)) list = parseJson(list);
   if (typeof list === "string" && list.includes(",")) {
-    if (LOGINS.test(key)) list = list.split(",");
+    if (LOGINS.test(key) || schema.items?.enum) list = list.split(",");
     // A label can hold a comma, and GitHub creates any label that it does not know.
     else if (LABELS.test(key))
       problems.push(`${fieldName(path)}: could be one label or several; give a list`);

@@ -85,6 +85,13 @@ describe("loose input gives the same result as clean input", () => {
     });
   });
 
+  it("for several choices in one string", async () => {
+    const get = world().tool("pulls.get");
+    expect(await outputOf(get, { number: 2, include: "Files, commits" })).toBe(
+      await outputOf(get, { number: 2, include: ["files", "commits"] }),
+    );
+  });
+
   it("inside nested objects too", async () => {
     const submit = world().tool("reviews.submit");
     const clean = {
