@@ -1,8 +1,11 @@
+import { z } from "zod";
 import { GitHubError, messageOf } from "../core/errors.js";
 import { DAY_MS, type Store, storeKey } from "../core/store.js";
+import { isRecord } from "../core/values.js";
 import { sleep } from "../core/wait.js";
 import type { TypedPermission } from "../permissions/language.js";
 import type { Grants } from "../permissions/policy.js";
+import { readStored } from "./read-stored.js";
 
 export type Visibility = "private" | "public" | "unknown";
 
@@ -24,6 +27,17 @@ export const NO_MEMORY: Memory = {
   reposRead: {},
   unaskedWrites: 0,
 };
+
+// Loose, so that writing a memory back keeps what a later release has added to it.
+const permissions = z.array(z.custom<TypedPermission>(isRecord));
+const memorySchema: z.ZodType<Memory> = z.looseObject({
+  lasting: permissions,
+  once: permissions,
+  lacked: permissions,
+  rejected: permissions,
+  reposRead: z.record(z.string(), z.enum(["private", "public", "unknown"])),
+  unaskedWrites: z.number(),
+});
 
 export interface Conversation {
   recall(): Promise<Memory>;
@@ -74,7 +88,7 @@ export function storedConversation(store: Store, host: string, id: string): Conv
   let latest = NO_MEMORY;
 
   async function read(): Promise<Memory> {
-    latest = { ...NO_MEMORY, ...JSON.parse((await store.get(key)) ?? "{}") };
+    latest = (await readStored(store, key, memorySchema)) ?? NO_MEMORY;
     return latest;
   }
 

@@ -140,6 +140,16 @@ describe("the private-to-public guard", () => {
     await comment(connect({ conversationId: "theirs" }));
   });
 
+  it("refuses a write when the conversation's memory is damaged", async () => {
+    const store = memoryStore();
+    await store.set("hubkeep:v1:conversation:https%3A%2F%2Fgithub.com:ours", '{"reposRead":7}', {
+      ttlMs: 60_000,
+    });
+    const { comment, sandbox } = unattended({ store, conversationId: "ours" });
+    expect((await failure(comment())).message).toContain("is damaged");
+    expect(sandbox.writes).toEqual([]);
+  });
+
   it("refuses a private read that the store cannot remember, and lets a public one go on", async () => {
     const down = () => Promise.reject(new Error("connection lost"));
     const { github, readVault } = unattended({

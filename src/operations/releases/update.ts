@@ -10,7 +10,7 @@ import { withHiddenText } from "../items/body.js";
 import { type Context, defineWrite } from "../operation.js";
 import { countGiven, documented, inRepo, optional, title } from "../shared/fields.js";
 import { sendOrFind } from "../shared/lost-answer.js";
-import { sameText } from "../shared/text.js";
+import { addedText, sameText } from "../shared/text.js";
 import {
   findReleases,
   noSuchRelease,
@@ -149,6 +149,7 @@ export const update = defineWrite({
         ...content,
       ],
       warnings: warningsFor(changes, mayShow ? current : undefined),
+      newText: [tag, title ?? "", addedText(body ?? "", publishes ? "" : (current.body ?? ""))],
       payload,
     };
   },

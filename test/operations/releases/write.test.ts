@@ -95,6 +95,15 @@ describe("releases.create", () => {
 });
 
 describe("releases.update", () => {
+  it("is blocked by a key that it adds, and not by one that the notes already hold", async () => {
+    const { github, repo } = setUp();
+    const [held, added] = ["Q7RT5ZLM", "W3XN6KPD"].map((part) => `AKIA${part.repeat(2)}`);
+    const release = repo.addRelease({ tag: "v1", body: `Revoked: ${held}\nOld` });
+    await github.releases.update({ tag: "v1", body: `Revoked: ${held}\nNew` });
+    expect((await failure(github.releases.update({ tag: "v1", body: added }))).code).toBe("blocked");
+    expect(release.body).toMatch(/New$/);
+  });
+
   function setUpDraft(options = {}) {
     const context = setUp(options);
     const body = "Old text <!-- marker -->";
