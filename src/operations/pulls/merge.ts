@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { GitHubError, hasCode, invalidInput, quoted } from "../../core/errors.js";
+import { GitHubError, hasCode, invalidInput, quoted, undefinedOn } from "../../core/errors.js";
 import { route } from "../../core/route.js";
 import { needs } from "../../permissions/needs.js";
-import { readChecks } from "../ci/read-checks.js";
-import type { Check } from "../ci/types.js";
+import { type Survey, surveyChecks, surveyVerdict } from "../ci/read-checks.js";
+import { surveyAtOnce } from "../ci/rollup.js";
 import { itemUrl, mayShow, type RawPullItem, readPullItem } from "../items/item.js";
 import { type Context, defineWrite, type SendContext } from "../operation.js";
 import { body, nonBlank, onPull, optional, sha, text } from "../shared/fields.js";
@@ -41,15 +41,22 @@ async function allowedMethods({ api, repo }: Context): Promise<Method[]> {
   return (Object.keys(SETTINGS) as Method[]).filter((method) => settings[SETTINGS[method]] !== false);
 }
 
-function checkWarnings(checks: Check[], isPartial: boolean, showsNames: boolean): string[] {
+function surveyOrNothing(context: Context, head: string): Promise<Survey> {
+  return surveyChecks(context, head).catch((error: unknown) => {
+    if (!hasCode(error, "forbidden", "not_found", "unprocessable")) throw error;
+    return { sha: head, findings: [], incomplete: error.message };
+  });
+}
+
+function checkWarnings({ findings, incomplete }: Survey, showsNames: boolean): string[] {
   const warnings = (["failing", "pending"] as const).flatMap((state) => {
-    const names = checks.filter((check) => check.state === state).map(({ name }) => quoted(name));
+    const names = findings.filter((check) => check.state === state).map(({ name }) => quoted(name));
     if (names.length === 0) return [];
     if (!showsNames) return `Checks are ${state}.`;
     const more = names.length > MOST_CHECKS_NAMED ? ", …" : "";
     return `${plural(names.length, `${state} check`)}: ${names.slice(0, MOST_CHECKS_NAMED).join(", ")}${more}.`;
   });
-  return isPartial ? [...warnings, "Not all checks could be read, so some may be failing."] : warnings;
+  return incomplete ? [...warnings, "Not all checks could be read, so some may be failing."] : warnings;
 }
 
 function pullWarnings({ base, mergeable, mergeable_state: state = "" }: RawPullItem): string[] {
@@ -93,9 +100,11 @@ export const merge = defineWrite({
 
   async plan(input, context) {
     const { number, title, message } = input;
-    const [pull, allowed] = await Promise.all([
+    const [pull, allowed, early] = await Promise.all([
       readMergeable(context, input, "merge"),
       allowedMethods(context),
+      // Asked for by number, the checks need not wait for the head. REST says better what is wrong.
+      surveyAtOnce(context, number).catch(undefinedOn("not_found", "moved", "rate_limited")),
     ]);
     if (pull.draft) {
       throw new GitHubError(
@@ -116,12 +125,8 @@ export const merge = defineWrite({
       throw invalidInput("a rebase makes no commit of its own, so leave out title and message");
     }
 
-    const { verdict, checks, incomplete } = await readChecks(context, pull.head.sha).catch(
-      (error: unknown) => {
-        if (!hasCode(error, "forbidden", "not_found", "unprocessable")) throw error;
-        return { verdict: "unknown", checks: [], incomplete: error.message };
-      },
-    );
+    const survey = early?.sha === pull.head.sha ? early : await surveyOrNothing(context, pull.head.sha);
+    const verdict = surveyVerdict(survey);
     const showsContent = mayShow(context, "pr", number);
     const payload: Payload = {
       number,
@@ -138,7 +143,7 @@ export const merge = defineWrite({
         { label: "Commit title", value: title },
         { label: "Commit message", text: message },
       ],
-      warnings: [...checkWarnings(checks, incomplete !== undefined, showsContent), ...pullWarnings(pull)],
+      warnings: [...checkWarnings(survey, showsContent), ...pullWarnings(pull)],
       payload,
     };
   },
