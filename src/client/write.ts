@@ -26,8 +26,10 @@ async function approveWrite(write: Write): Promise<Assessment> {
 
   return pass(call, async (again) => {
     const intent = await draft(write, verdict, { fresh: again }).catch((error: unknown) => {
-      // It could be planned a moment ago, so whatever refuses it now has changed while the person decided.
-      if (!again || !hasCode(error, "invalid_input", "conflict", "not_found", "unprocessable")) throw error;
+      // It could be planned for the person to see, so whatever refuses it now has changed since.
+      const wasPlanned = again || call.approved !== undefined;
+      if (!wasPlanned || !hasCode(error, "invalid_input", "conflict", "not_found", "unprocessable"))
+        throw error;
       throw new GitHubError(
         "stale",
         `It changed while awaiting approval, so nothing was sent. ${error.message}`,

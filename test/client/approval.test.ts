@@ -134,6 +134,8 @@ describe("an approved digest", () => {
     expect(await codeOf(review, { approved: "" })).toBe("stale");
     pull.push({ "late.txt": "x\n" });
     expect(await codeOf(review, { approved })).toBe("stale");
+    pull.push({ "a.txt": null });
+    expect(await codeOf(review, { approved })).toBe("stale");
     expect([sandbox.writes, asked]).toEqual([[], []]);
   });
 
