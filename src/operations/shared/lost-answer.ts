@@ -7,6 +7,8 @@ import { type RawUser, viewerLogin } from "./users.js";
 
 /** GitHub's lists can lag behind a write, so one look proves nothing. */
 const PAUSES_BEFORE_LOOKING_MS = [0, 1000];
+/** GitHub stops waiting for its own servers after ten seconds, and answers 502 or 504 while they carry on. */
+const GATEWAY_PATIENCE_MS = 9000;
 
 export interface Created {
   url: string;
@@ -54,6 +56,7 @@ export async function sendOrFind<Result>(
     return await send();
   } catch (error) {
     if (!hasCode(error, "outcome_unknown")) throw error;
+    const wasGivenUpOn = error.status === 504 || Date.now() - sentAt >= GATEWAY_PATIENCE_MS;
     try {
       for (const pause of PAUSES_BEFORE_LOOKING_MS) {
         await sleep(pause, context.signal);
@@ -63,8 +66,8 @@ export async function sendOrFind<Result>(
     } catch {
       throw error;
     }
-    // After a timeout GitHub may still be at work on it, so absence settles nothing.
-    if (error.lostTo !== "network" && error.lostTo !== "bad_response") throw error;
+    // After a timeout, ours or GitHub's, it may still be at work on the write, so absence settles nothing.
+    if (wasGivenUpOn || (error.lostTo !== "network" && error.lostTo !== "bad_response")) throw error;
     throw new GitHubError(
       error.lostTo,
       "GitHub's answer was lost, and two later looks found no trace of this write. It can be sent again.",

@@ -1,4 +1,4 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { failure, outputOf, setUp } from "../../support/set-up.js";
 
 const lines = (count, name = "line") =>
@@ -78,6 +78,17 @@ describe("reviews.submit", () => {
     const own = repo.addPull({ author: sandbox.login, changes: { "own.txt": "x\n" } });
     const error = await failure(github.reviews.submit({ number: own.number, event: "APPROVE" }));
     expect(error.message).toContain("Use event COMMENT");
+  });
+
+  it.each([
+    [504, 0],
+    [502, 10_000],
+  ])("does not call a retry safe after a %i that took %i ms", async (status, tookMs) => {
+    const { github, sandbox, review } = withPull();
+    onTestFinished(() => vi.useRealTimers());
+    sandbox.before(/POST .*reviews$/, () => void vi.setSystemTime(Date.now() + tookMs));
+    sandbox.inject(/POST .*reviews$/, { status, body: { message: "Server Error" } });
+    expect((await failure(github.reviews.submit(review))).code).toBe("outcome_unknown");
   });
 
   it("finds a review whose answer was lost, and does not mistake an earlier one for it", async () => {
