@@ -152,21 +152,25 @@ describe.each(["LangChain", "LangGraph"])("%s", (name) => {
     expect([outputs, sandbox.writes]).toEqual([[expect.stringContaining("nobody to ask")], []]);
   });
 
+  // The calls are planned side by side, so either may interrupt first.
+  const inOrderShown = ({ previews }) => (previews[0].includes("One.") ? ["One.", "Two."] : ["Two.", "One."]);
+
   it("does not spread one answer over two calls", async () => {
     const { tools, review, posted } = world();
     const run = await drive(tools, [[review("One.", "a"), review("Two.", "b")]]);
     await run.resume([true], { bare: true });
     // A ToolNode shows one interrupt at a time, so there the answer can mean only the first.
-    expect(posted()).toEqual(name === "LangGraph" ? ["One."] : []);
+    expect(posted()).toEqual(name === "LangGraph" ? [inOrderShown(run)[0]] : []);
   });
 
   it("takes an answer with no id once one call is left", async () => {
     const { tools, review, posted } = world();
     const run = await drive(tools, [[review("One.", "a"), review("Two.", "b")]]);
+    const [first, second] = inOrderShown(run);
     const rest = await run.resume([true]);
-    expect([posted(), rest.previews]).toEqual([["One."], [expect.stringContaining("Two.")]]);
+    expect([posted(), rest.previews]).toEqual([[first], [expect.stringContaining(second)]]);
     await rest.resume([true], { bare: true });
-    expect(posted()).toEqual(["One.", "Two."]);
+    expect(posted()).toEqual([first, second]);
   });
 
   it("keeps threads apart that pause on the very same call", async () => {
