@@ -1,9 +1,10 @@
-import { GitHubError, hasCode, messageOf, reword } from "../core/errors.js";
+import { GitHubError, hasCode, reword } from "../core/errors.js";
 import { isRecord } from "../core/values.js";
 import { throwIfAborted } from "../core/wait.js";
 import type { Session } from "../transport/connection.js";
 import { changedSinceApproval } from "./approval.js";
 import { enforce } from "./authorize.js";
+import { toGitHubError } from "./call.js";
 import { type Assessment, pass } from "./gate.js";
 import { sendOnce } from "./once.js";
 import { draft, judgeInput, lackingReads, spendReads, type Write, without } from "./plan-write.js";
@@ -40,16 +41,11 @@ async function approveWrite(write: Write): Promise<Assessment> {
 }
 
 function sendingError(thrown: unknown, session: Session, landed: string[]): GitHubError {
-  const unreadable = `GitHub's answer could not be read (${messageOf(thrown).slice(0, 200)}).`;
-  const error =
-    thrown instanceof GitHubError
-      ? thrown
-      : session.writesSent > 0
-        ? new GitHubError(
-            "outcome_unknown",
-            `${unreadable} Check whether the write landed before you repeat it.`,
-          )
-        : new GitHubError("bad_response", unreadable);
+  let error = toGitHubError(thrown);
+  if (error !== thrown && session.writesSent > 0) {
+    const message = `${error.message} Check whether the write landed before you repeat it.`;
+    error = new GitHubError("outcome_unknown", message);
+  }
   return landed.length > 0
     ? reword(error, `${error.message}\nAlready done: ${landed.join("; ")}.`, { landed })
     : error;
