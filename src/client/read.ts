@@ -38,7 +38,10 @@ export function previewInput(input: Input): PreviewPart[] {
 export function readIntent(call: Call, input: Input, needs: Intent["needs"], filtered?: boolean): Intent {
   return {
     summary: `Read ${call.operation}${input.repo ? ` in ${input.repo}` : ""}`,
-    preview: previewInput(input),
+    // Most reads are never put to a person.
+    get preview() {
+      return previewInput(input);
+    },
     input,
     payload: input,
     needs,
