@@ -32,14 +32,14 @@ export function createContext(
   call: Call,
   input: Input,
   verdict: Verdict,
-  options: { reads: Reads; forModel: boolean; fresh?: boolean; session?: Reader },
+  options: { reads: Reads; forModel: boolean; session: Reader },
 ): Context {
   const { rules, limits, defaultRepo, transport } = call.client;
   const lastingOnly = { lasting: verdict.memory.lasting, once: [] };
   const decisionOn = (permission: TypedPermission): string => decide(rules, lastingOnly, permission).decision;
   return {
     ...targetOf(input, defaultRepo),
-    api: readerOf(options.session ?? call.open(options.fresh)),
+    api: readerOf(options.session),
     limits,
     transport,
     signal: call.signal,

@@ -75,7 +75,7 @@ export async function draft(
   try {
     const planned = await operation.plan(
       input,
-      createContext(call, input, verdict, { reads, forModel, ...options }),
+      createContext(call, input, verdict, { reads, forModel, session: call.open(options.fresh) }),
     );
     return {
       ...planned,
