@@ -1,5 +1,4 @@
-import { Command, END, MemorySaver, MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
-import { ToolNode, toolsCondition } from "@langchain/langgraph/prebuilt";
+import { Command, MemorySaver } from "@langchain/langgraph";
 import * as ai6 from "ai";
 import * as ai7 from "ai-7";
 import { memoryStore } from "hubkeep";
@@ -9,6 +8,7 @@ import { createActionTool, createReviewTools } from "hubkeep/toolsets";
 import { createAgent } from "langchain";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { setUpGit } from "../node/commands/support.js";
+import { toolNodeGraph } from "./support/drivers.js";
 import { aiSdkModel, langChainModel } from "./support/models.js";
 import { handMade, world } from "./support/world.js";
 
@@ -104,16 +104,6 @@ describe.each([
     expect([posted(), sandbox.writes.length]).toEqual([["Fine."], 2]);
   });
 });
-
-function toolNodeGraph({ model, tools, checkpointer }) {
-  return new StateGraph(MessagesAnnotation)
-    .addNode("model", async ({ messages }) => ({ messages: [await model.invoke(messages)] }))
-    .addNode("tools", new ToolNode(tools))
-    .addEdge(START, "model")
-    .addConditionalEdges("model", toolsCondition, ["tools", END])
-    .addEdge("tools", "model")
-    .compile({ checkpointer });
-}
 
 describe.each([
   ["createAgent", (parts) => createAgent(parts).graph],

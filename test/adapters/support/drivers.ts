@@ -81,7 +81,7 @@ async function openAiDriver(
   return { ...seen, previews: plans.map((plan) => plan?.preview), resume };
 }
 
-function toolNodeGraph({ model, tools, checkpointer }) {
+export function toolNodeGraph({ model, tools, checkpointer }) {
   return new StateGraph(MessagesAnnotation)
     .addNode("model", async ({ messages }) => ({ messages: [await model.invoke(messages)] }))
     .addNode("tools", new ToolNode(tools))
