@@ -2,9 +2,7 @@
 import type { Page } from "../core/sequence.js";
 import type { AccountStatus, InboxItem } from "../operations/account/types.js";
 import type { Branch, CreatedBranch, DeletedBranch } from "../operations/branches/types.js";
-import type { ReportedCheck } from "../operations/ci/report-types.js";
-import type { AwaitedChecks, CiFailures, CommitChecks, DispatchedRun, JobLog, RunRow, WatchedRun, WorkflowRunDetails } from "../operations/ci/types.js";
-import type { Workflow } from "../operations/ci/workflow-types.js";
+import type { AwaitedChecks, CiFailures, CommitChecks, DispatchedRun, JobLog, ReportedCheck, RunRow, WatchedRun, Workflow, WorkflowRunDetails } from "../operations/ci/types.js";
 import type { ChangedComment, HiddenState, Reaction } from "../operations/comments/types.js";
 import type { CommitDetails, CommitRow, Comparison, CreatedCommit } from "../operations/commits/types.js";
 import type { Discussion, DiscussionSummary, NewDiscussion, NewDiscussionComment } from "../operations/discussions/types.js";
@@ -31,9 +29,7 @@ import type { CallOptions, CompletePlan } from "../pipeline/types.js";
 
 export type * from "../operations/account/types.js";
 export type * from "../operations/branches/types.js";
-export type * from "../operations/ci/report-types.js";
 export type * from "../operations/ci/types.js";
-export type * from "../operations/ci/workflow-types.js";
 export type * from "../operations/comments/types.js";
 export type * from "../operations/commits/types.js";
 export type * from "../operations/discussions/types.js";

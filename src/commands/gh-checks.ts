@@ -28,7 +28,7 @@ export async function verdictAfter(
 ): Promise<Afterword> {
   try {
     const { sha, verdict, findings, notes, incomplete } = await surveyPull(source, await findNumber(), {
-      atOnce: true,
+      triesGraphql: true,
     });
     const open = findings.filter(isOpen).map(({ name, result }) => `${quoted(name)} (${result})`);
     const named = [...open.slice(0, MOST_NAMED), ...(open.length > MOST_NAMED ? ["and more"] : [])].join(

@@ -1,7 +1,7 @@
 import { sha256 } from "../core/hash.js";
 import { sameName } from "../core/names.js";
-import { route } from "../core/route.js";
 import type { Source } from "../define/operation.js";
+import { readDefaultBranch } from "../operations/common/repository.js";
 import { needs } from "../permissions/needs.js";
 import type { Arguments } from "./flags.js";
 import { remoteNames, repoOfRemote } from "./git-remotes.js";
@@ -15,10 +15,7 @@ async function inspectFill(source: Source, given: Arguments, setting: Setting): 
   const config = await checkout.config();
   const head = given.last("head")?.split(":").at(-1) ?? (await checkout.currentBranch()) ?? "HEAD";
   const base =
-    given.last("base") ??
-    config.last(`branch.${head}.gh-merge-base`) ??
-    (await source.api.get<{ default_branch: string }>(route`/repos/${source.repo}`, { shape: "full_name" }))
-      .default_branch;
+    given.last("base") ?? config.last(`branch.${head}.gh-merge-base`) ?? (await readDefaultBranch(source));
   const remote = remoteNames(config).find((name) =>
     sameName(repoOfRemote(config, name, setting)?.fullName ?? "", source.repo.fullName),
   );

@@ -4,8 +4,8 @@ import { shortSha } from "../common/format.js";
 import type { WorkflowRun } from "./types.js";
 
 /**
- * What re-running and cancelling both show and need. Whoever owns a fork names its branches, and a run that GitHub
- * starts has no file, so only a permission for all covers those.
+ * What re-running and cancelling both show and need. A fork's owner can give its branch any name, and a run that
+ * GitHub starts has no workflow file, so those need the permission for every branch or file.
  */
 export function aboutRun(
   { repo }: Context,
@@ -23,7 +23,7 @@ export function aboutRun(
   };
 }
 
-/** GitHub answers these writes with `{}`, so anything in the answer shows that it came from elsewhere. */
+/** The `shape` of these writes' answer, which is `{}`. For any other, such as a proxy's, it demands a key that is absent. */
 export function emptyObject(body: unknown): Record<string, never> | string {
   return Object.keys(body as object).length === 0 ? {} : "run_attempt";
 }

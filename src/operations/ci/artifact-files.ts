@@ -27,7 +27,7 @@ async function download({ api, repo, limits }: Source, artifact: RawArtifact): P
   const { chunks } = await api.download(route`/repos/${repo}/actions/artifacts/${id}/zip`);
   for await (const chunk of chunks) parts.push(chunk);
   const bytes = new Uint8Array(await new Blob(parts).arrayBuffer());
-  // A file that was uploaded as it is has no shape to tell a proxy's answer by.
+  // Only its digest tells a file that was uploaded unzipped from a proxy's error page.
   if (isZip(bytes) || !digest || digest === `sha256:${toHex(await crypto.subtle.digest("SHA-256", bytes))}`)
     return bytes;
   throw new GitHubError(

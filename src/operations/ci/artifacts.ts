@@ -3,8 +3,9 @@ import type { ArchivedFile } from "../../archive/unpack.js";
 import { GitHubError, invalidInput, quoted } from "../../core/errors.js";
 import { route } from "../../core/route.js";
 import { distinctBy } from "../../core/values.js";
+import { firstFew } from "../../core/wording.js";
 import { defineRead } from "../../define/define.js";
-import { continued, documented, inRepo, optional, positive, text } from "../../define/fields.js";
+import { continued, inRepo, optional, text } from "../../define/fields.js";
 import { itemView, type Table, table } from "../../define/list.js";
 import type { ReadContext } from "../../define/operation.js";
 import { identifier, line } from "../../render/line.js";
@@ -12,6 +13,7 @@ import { notice } from "../../render/sections.js";
 import { day } from "../common/format.js";
 import { readPages } from "../common/scan.js";
 import { type RawArtifact, readArchivedText, readArtifactFiles } from "./artifact-files.js";
+import { runId } from "./fields.js";
 
 /** What a workflow run uploaded under one name. */
 export interface Artifact {
@@ -59,7 +61,7 @@ const FILES: Table<ArtifactFile> = {
   cells: ({ path, size }) => [identifier(path), size],
 };
 
-/** Each attempt of a run can upload a name again, and the newest stands for it. */
+/** Each attempt of a run can upload a name again, and only the newest is kept. */
 async function listArtifacts(
   context: ReadContext,
   run: number,
@@ -75,13 +77,9 @@ async function listArtifacts(
   };
 }
 
-function missing(holder: string, wanted: string, names: string[]): GitHubError {
-  const offered = names.slice(0, MOST_NAMES_OFFERED).map((name) => quoted(name));
-  const more = names.length > offered.length ? ", …" : "";
-  return new GitHubError(
-    "not_found",
-    `${holder} ${quoted(wanted)}. It has ${offered.join(", ") || "none"}${more}.`,
-  );
+function missing(lack: string, wanted: string, names: string[]): GitHubError {
+  const offered = firstFew(names, MOST_NAMES_OFFERED, quoted) || "none";
+  return new GitHubError("not_found", `${lack} ${quoted(wanted)}. It has ${offered}.`);
 }
 
 async function readText({ limits }: ReadContext, file: ArchivedFile): Promise<string> {
@@ -135,7 +133,7 @@ export const artifacts = defineRead({
   input: () =>
     z.strictObject({
       ...inRepo(),
-      run: documented(positive(), "The workflow run's id."),
+      run: runId(),
       name: optional(text(1024), "An artifact of the run."),
       path: optional(text(4096), "A text file in that artifact."),
       ...continued(),

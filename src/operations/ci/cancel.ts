@@ -2,11 +2,12 @@ import * as z from "zod";
 import { hasCode } from "../../core/errors.js";
 import { route } from "../../core/route.js";
 import { defineWrite } from "../../define/define.js";
-import { documented, inRepo, optional, positive } from "../../define/fields.js";
+import { inRepo, optional } from "../../define/fields.js";
 import { sendOrFind } from "../../define/lost-answer.js";
 import type { SendContext } from "../../define/operation.js";
 import { line } from "../../render/line.js";
 import { aboutRun, emptyObject } from "./act-on-run.js";
+import { runId } from "./fields.js";
 import { readRun, toRun } from "./runs.js";
 
 /** A workflow run that was told to stop. */
@@ -32,7 +33,7 @@ export const cancel = defineWrite({
   input: () =>
     z.strictObject({
       ...inRepo(),
-      run: documented(positive(), "The workflow run's id."),
+      run: runId(),
       force: optional(
         z.boolean(),
         "Also stops the jobs that go on after a cancel, such as those with `always()`.",

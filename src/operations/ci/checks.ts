@@ -3,7 +3,7 @@ import { defineRead } from "../../define/define.js";
 import { continued } from "../../define/fields.js";
 import { itemView, table } from "../../define/list.js";
 import { notice } from "../../render/sections.js";
-import { exactlyOne, ON_COMMIT_PERMISSIONS, ON_COMMIT_TOKEN, onCommit } from "./fields.js";
+import { checkOnCommit, ON_COMMIT_PERMISSIONS, ON_COMMIT_TOKEN, onCommit } from "./fields.js";
 import { toCheck } from "./findings.js";
 import { toChecksOutcome } from "./judge.js";
 import { surveyCommit } from "./survey-ref.js";
@@ -18,7 +18,7 @@ export const checks = defineRead({
   input: () => z.strictObject({ ...onCommit(), ...continued() }),
   presets: ["ci"],
   tokenScopes: ON_COMMIT_TOKEN,
-  check: exactlyOne("pr", "ref"),
+  check: checkOnCommit,
   permissions: ON_COMMIT_PERMISSIONS,
   async read(target, context): Promise<CommitChecks> {
     const survey = await surveyCommit(context, target, { explainsAbsence: true });

@@ -6,10 +6,11 @@ import { defineWrite } from "../../define/define.js";
 import { documented, inRepo, isPlainRefName, optional } from "../../define/fields.js";
 import { ofKind } from "../../define/kinds.js";
 import { type Search, sendOrFind } from "../../define/lost-answer.js";
-import type { SendContext, Source } from "../../define/operation.js";
+import type { Source } from "../../define/operation.js";
 import { identifier, line } from "../../render/line.js";
+import { readDefaultBranch } from "../common/repository.js";
 import { workflow } from "./fields.js";
-import type { RawRun } from "./raw.js";
+import { readNewestRuns } from "./runs.js";
 import type { DispatchedRun } from "./types.js";
 
 const MAX_INPUTS = 25;
@@ -67,14 +68,11 @@ export async function requireOnDefaultBranch(context: Source, file: string, bran
 }
 
 async function findRun(
-  { api, repo }: SendContext,
+  source: Source,
   { file, ref }: Payload,
   search: Search,
 ): Promise<RawDispatch | undefined> {
-  const { workflow_runs: runs } = await api.get<{ workflow_runs: RawRun[] }>(
-    route`/repos/${repo}/actions/workflows/${file}/runs`,
-    { shape: { workflow_runs: ["id"] }, query: { event: "workflow_dispatch", branch: shortRef(ref) } },
-  );
+  const runs = await readNewestRuns(source, { event: "workflow_dispatch", branch: shortRef(ref) }, file);
   const run = await search.pick(runs, (raw) => ({
     url: raw.html_url,
     author: raw.actor?.login,
@@ -120,11 +118,11 @@ export const dispatch = defineWrite({
   },
 
   async plan(input, context) {
-    const { api, repo } = context;
+    const { repo } = context;
     const file = workflowFile(input.workflow) ?? input.workflow;
-    const [{ ref, blob }, { default_branch: defaultBranch }] = await Promise.all([
+    const [{ ref, blob }, defaultBranch] = await Promise.all([
       locate(context, file, input.ref),
-      api.get<{ default_branch: string }>(route`/repos/${repo}`, { shape: "full_name" }),
+      readDefaultBranch(context),
     ]);
     if (blob && ref !== `refs/heads/${defaultBranch}`)
       await requireOnDefaultBranch(context, file, defaultBranch);

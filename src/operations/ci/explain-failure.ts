@@ -2,9 +2,10 @@ import { hasCode, undefinedOn } from "../../core/errors.js";
 import { route } from "../../core/route.js";
 import type { Source } from "../../define/operation.js";
 import { type Finding, fromJob, toCheck } from "./findings.js";
-import { failedSteps, readExcerpt } from "./job-log.js";
+import { readExcerpt } from "./job-log.js";
 import { readJob } from "./runs.js";
 import type { CheckFailure } from "./types.js";
+import { failedSteps } from "./verdict.js";
 
 const MOST_ANNOTATIONS = 10;
 
@@ -81,9 +82,9 @@ export async function explainFailure(
   finding: Finding,
   budget: number,
 ): Promise<CheckFailure> {
-  const { job, run, check, report, result } = finding;
+  const { job, run, check, report, result, onBase } = finding;
   const { state: _, ...outline } = toCheck(finding);
-  const failure = { ...outline, ...(run && { run }), failedSteps: [] };
+  const failure = { ...outline, ...(run && { run }), ...(onBase && { onBase }), failedSteps: [] };
   if (job) return { ...failure, ...(await explainJob(source, finding, job, budget)) };
   if (run) return { ...failure, incomplete: WITHOUT_JOBS[result] ?? NOT_STARTED };
   return { ...failure, ...(report && { report }), ...(check && (await readAnnotations(source, check))) };

@@ -25,6 +25,8 @@ const MAX_ANNOTATION_CHARS = 400;
 const INCIDENTAL =
   /\b\d+(?:\.\d+)* ?m?s\b|(?<=[a-z/-])\d+(?:\.\d+)+|\b0x[\da-f]+|\(\d{4,}\)|\d{4}-\d\d-\d\dT[\d_:.]+/g;
 
+const ON_BASE = { failing: "fails on the base branch too", passing: "passes on the base branch" };
+
 function causeOf({ log, failedSteps }: CheckFailure): string | undefined {
   return log && JSON.stringify([failedSteps, log.lines.map(({ text }) => text.replace(INCIDENTAL, ""))]);
 }
@@ -50,6 +52,7 @@ function failureView(failure: CheckFailure): View {
     run !== undefined && sameAs === undefined && `run ${run}`,
     attemptNote(attempt),
     failure.origin,
+    failure.onBase && ON_BASE[failure.onBase],
     sameAs === undefined ? listed("step", failedSteps) : `same errors as job ${sameAs}`,
   );
   const notes = annotations?.map(({ path, line, message }) => {
@@ -101,14 +104,14 @@ export const failures = defineRead({
     const { failed, cancelled } = sortFailures(survey.findings);
     const budget = failed.filter(({ job }) => job).length > 2 ? EXCERPT_TOKENS * 0.6 : EXCERPT_TOKENS;
     const version = failed.map(({ job, name }) => job ?? name).join();
-    const origins = new Map<CheckFailure | undefined, number>();
+    const indexOfFailure = new Map<CheckFailure | undefined, number>();
 
     async function* chunks(from: string | undefined): AsyncGenerator<Chunk<CheckFailure>> {
       for (let start = Number(from ?? 0); start === 0 || start < failed.length; start += PAGE_FAILURES) {
         const end = start + PAGE_FAILURES;
         const reading = failed.slice(start, end).map((finding) => explainFailure(context, finding, budget));
         const items = markRepeats(await Promise.all(reading));
-        for (const [index, item] of items.entries()) origins.set(item, start + index);
+        for (const [index, item] of items.entries()) indexOfFailure.set(item, start + index);
         yield { items, version, total: failed.length, next: end < failed.length ? String(end) : undefined };
       }
     }
@@ -122,7 +125,7 @@ export const failures = defineRead({
     return {
       ...toChecksOutcome(survey),
       failures: items,
-      remaining: failed.slice((origins.get(items.at(-1)) ?? failed.length) + 1).map(toCheck),
+      remaining: failed.slice((indexOfFailure.get(items.at(-1)) ?? failed.length) + 1).map(toCheck),
       cancelled: cancelled.map(toCheck),
       missing: survey.findings.filter(({ result }) => result === "expected").map(toCheck),
       ...page,

@@ -10,9 +10,11 @@ export const onAttempt = lazy(() => ({
   attempt: optional(positive(), "An attempt of the run, from 1. Default: the latest."),
 }));
 
+export const runId = lazy(() => documented(positive(), "The workflow run's id."));
+
 export const onRun = lazy(() => ({
   ...inRepo(),
-  run: documented(positive(), "The workflow run's id."),
+  run: runId(),
   ...onAttempt(),
 }));
 
@@ -37,10 +39,6 @@ export const workflow = lazy(() =>
   ),
 );
 
-/** A `check` that exactly one of these fields is given. */
-export function exactlyOne(
-  ...names: string[]
-): (input: Record<string, unknown>, invalid: readonly string[]) => string[] {
-  return (input, invalid) =>
-    countGiven(names, input, invalid) === 1 ? [] : [`${names.join(", ")}: give exactly one of these`];
+export function checkOnCommit(input: Record<string, unknown>, invalid: readonly string[]): string[] {
+  return countGiven(["pr", "ref"], input, invalid) === 1 ? [] : ["pr, ref: give exactly one of these"];
 }

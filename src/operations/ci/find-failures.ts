@@ -1,12 +1,11 @@
 import { quoted } from "../../core/errors.js";
-import { route } from "../../core/route.js";
 import type { Source } from "../../define/operation.js";
 import { day } from "../common/format.js";
 import { type Finding, fromJob } from "./findings.js";
 import type { Survey } from "./judge.js";
 import type { RawRun } from "./raw.js";
 import { reconcile } from "./reconcile.js";
-import { isFromFork, readJobs, readRun } from "./runs.js";
+import { isFromFork, readJobs, readNewestRuns, readRun } from "./runs.js";
 import { surveyCommit } from "./survey-ref.js";
 import { verdictOf } from "./verdict.js";
 
@@ -30,15 +29,9 @@ async function surveyRun(source: Source, id: number, attempt?: number): Promise<
   };
 }
 
-async function findFailedRun({ api, repo }: Source): Promise<RawRun | undefined> {
+async function findFailedRun(source: Source): Promise<RawRun | undefined> {
   const first = async (query: object): Promise<RawRun | undefined> => {
-    const { workflow_runs: runs } = await api.get<{ workflow_runs: RawRun[] }>(
-      route`/repos/${repo}/actions/runs`,
-      {
-        shape: { workflow_runs: ["id"] },
-        query: { ...query, exclude_pull_requests: true },
-      },
-    );
+    const runs = await readNewestRuns(source, { ...query, exclude_pull_requests: true });
     return runs.find(({ conclusion }) => FAILED_CONCLUSIONS.includes(conclusion ?? ""));
   };
   return (await first({ per_page: RECENT_RUNS })) ?? first({ status: "failure", per_page: 1 });
@@ -63,10 +56,13 @@ export function surveyTarget(
 ): Promise<Survey> {
   if (run !== undefined) return surveyRun(source, run, attempt);
   if (commit.pr === undefined && commit.ref === undefined) return surveyLatestFailure(source);
-  return surveyCommit(source, commit, { atOnce: true, explainsAbsence: true });
+  return surveyCommit(source, commit, { triesGraphql: true, comparesBase: true, explainsAbsence: true });
 }
 
-/** Splits off the jobs that a failure stopped, and puts one job of each matrix before any matrix's second. */
+/**
+ * Splits off the jobs that were cancelled because another failed. Jobs of a matrix often fail alike, so the matrices
+ * take turns, and the first page shows as many different failures as it can.
+ */
 export function sortFailures(findings: readonly Finding[]): { failed: Finding[]; cancelled: Finding[] } {
   const failing = findings.filter(({ state }) => state === "failing");
   const brokenRuns = new Set(failing.flatMap(({ run, result }) => (result !== "cancelled" && run) || []));

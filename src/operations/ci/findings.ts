@@ -9,7 +9,7 @@ import {
   type RawSuite,
   resultOf,
 } from "./raw.js";
-import type { Check } from "./types.js";
+import type { Check, CheckFailure } from "./types.js";
 import { progressOf, progressOfRaw } from "./verdict.js";
 
 /** A check, with what it takes to look into it. Without `job`, one that has a `run` stands for that whole run. */
@@ -22,7 +22,10 @@ export interface Finding extends Check {
   app?: number | null;
   /** What started its run. */
   event?: string;
+  /** The id of its run's workflow. */
+  workflow?: number;
   attempt?: number;
+  onBase?: CheckFailure["onBase"];
   steps?: RawStep[];
   /** What a check says of itself at length. */
   report?: string;
@@ -72,7 +75,7 @@ export function toCheck({ name, state, result, summary, url, job, origin }: Find
   return { name, state, result, summary, url, ...(job && { job }), ...(origin && { origin }) };
 }
 
-/** A status says who reported it only by a picture: an App's is filed under `in`, a person's under `u`. */
+/** Only its avatar's address tells who reported a status: `/in/ID` is an App's, and `/u/ID` a person's. */
 function appOfStatus({ avatar_url }: RawStatus): number | null | undefined {
   const [, kind, id] = /\/(in|u|oa)\/(\d+)(?:\?|$)/.exec(avatar_url ?? "") ?? [];
   if (!kind) return undefined;

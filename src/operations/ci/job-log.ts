@@ -2,9 +2,9 @@ import type { Download } from "../../core/api.js";
 import { route } from "../../core/route.js";
 import type { Source } from "../../define/operation.js";
 import type { Section } from "../../render/sections.js";
-import { type RawStep, resultOf } from "./raw.js";
+import type { RawStep } from "./raw.js";
 import type { JobLog, LogExcerpt, LogLine } from "./types.js";
-import { stateOf } from "./verdict.js";
+import { failedSteps } from "./verdict.js";
 
 /** About the most tokens that one job's excerpt takes. */
 export const EXCERPT_TOKENS = 1100;
@@ -13,10 +13,6 @@ export async function downloadLog({ api, repo }: Source, job: number, offset = 0
   const { inParts } = await import("../../logs/parts.js");
   const path = route`/repos/${repo}/actions/jobs/${job}/logs`;
   return inParts((from) => api.download(path, { offset: from }), offset);
-}
-
-export function failedSteps(steps: readonly RawStep[] = []): RawStep[] {
-  return steps.filter((step) => stateOf(resultOf(step)) === "failing");
 }
 
 export async function readExcerpt(

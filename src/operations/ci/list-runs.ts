@@ -1,17 +1,14 @@
 import * as z from "zod";
 import { shortBranch, workflowFile } from "../../core/names.js";
-import { route } from "../../core/route.js";
 import { branch, inRepo, optional, paged, sha } from "../../define/fields.js";
 import { defineList, restChunks } from "../../define/list.js";
-import type { Source } from "../../define/operation.js";
 import { day, facts, shortSha } from "../common/format.js";
-import { fullSha } from "../common/pin-ref.js";
-import { explainRevision } from "../common/revision.js";
+import { resolveSha } from "../common/revision.js";
 import { columnsFor, showField } from "../common/show.js";
 import { workflow } from "./fields.js";
 import type { RawRun } from "./raw.js";
 import { failuresCell, suiteIds, withFailures } from "./run-failures.js";
-import { attemptNote, branchOf, titleOf, toRun, workflowOf } from "./runs.js";
+import { attemptNote, branchOf, runsRoute, titleOf, toRun, workflowOf } from "./runs.js";
 import type { RunRow } from "./types.js";
 
 const MAX_FILTERED_RUNS = 1000;
@@ -21,13 +18,6 @@ function toRow(raw: RawRun): RunRow {
   const run = toRun(raw);
   suiteIds.set(run, raw.check_suite_node_id);
   return run;
-}
-
-/** GitHub's filter takes only a whole SHA in lower case, and gives an empty list for any other. */
-function shaToFilterBy(source: Source, sha: string): Promise<string> {
-  return fullSha(source, sha).catch((error: unknown) => {
-    throw explainRevision(error, source.repo, { ref: sha });
-  });
 }
 
 export const listRuns = defineList({
@@ -51,12 +41,12 @@ export const listRuns = defineList({
   permissions: { "workflow.read path+ref": "*" },
   noun: "runs",
   async *chunks({ workflow, branch, sha, status }, context, paging) {
-    const { api, repo } = context;
-    const commit = sha && (await shaToFilterBy(context, sha));
+    // GitHub's filter takes only a whole SHA in lower case, and gives an empty list for any other.
+    const commit = sha && (await resolveSha(context, sha));
     const file = workflow && workflowFile(workflow);
     yield* restChunks(
-      api,
-      file ? route`/repos/${repo}/actions/workflows/${file}/runs` : route`/repos/${repo}/actions/runs`,
+      context.api,
+      runsRoute(context, file),
       {
         ...paging,
         query: {

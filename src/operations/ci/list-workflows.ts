@@ -4,7 +4,7 @@ import { route } from "../../core/route.js";
 import { inRepo } from "../../define/fields.js";
 import { defineList, restChunks } from "../../define/list.js";
 import { identifier } from "../../render/line.js";
-import type { Workflow } from "./workflow-types.js";
+import type { Workflow } from "./types.js";
 
 interface RawWorkflows {
   total_count: number;

@@ -47,7 +47,8 @@ async function readLines(query: Query, context: ReadContext): Promise<JobLog> {
         { startLine, endLine, matches, limit, count },
       );
       totals = count ? range : { totalLines, selected };
-      // Gives the first lines a name too, or a page that ends among them would start the next from nothing.
+      // An empty chunk gives the first lines a position too. Without one, a page that ends among them would make the
+      // next download the whole log again.
       if (count && range.first && context.limits.maxPages > 1) yield { items: [], next: nameOf(range.first) };
       from = nameOf(range.rest);
       yield { items: range.lines, next: from };

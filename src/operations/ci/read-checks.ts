@@ -6,7 +6,7 @@ import { emptyRepository, isEmptyRepository } from "../common/revision.js";
 import { readPages } from "../common/scan.js";
 import { type Finding, fromCheckRuns, fromJob, fromStatus, fromSuite, type Reports } from "./findings.js";
 import type { RawCheckRun, RawRun, RawStatus, RawSuite } from "./raw.js";
-import { readJobs } from "./runs.js";
+import { readJobs, readNewestRuns, runsRoute } from "./runs.js";
 import { isOpen, progressOfRaw } from "./verdict.js";
 
 /** Each costs a request. */
@@ -19,22 +19,17 @@ function unlessForbidden(error: unknown): undefined {
   if (!hasCode(error, "forbidden") || !/not accessible/i.test(error.message)) throw error;
 }
 
-/** All that a token for Actions alone can tell of a branch. */
-async function shaOfNewestRun({ api, repo }: Source, ref: string): Promise<string | undefined> {
-  const list = await api
-    .get<{ workflow_runs: RawRun[] }>(route`/repos/${repo}/actions/runs`, {
-      shape: { workflow_runs: ["id"] },
-      query: { branch: shortBranch(ref), per_page: 1 },
-    })
-    .catch(unlessForbidden);
-  return list?.workflow_runs[0]?.head_sha;
+/** A token that can read only Actions has no other way to tell a branch's commit. */
+async function shaOfNewestRun(source: Source, ref: string): Promise<string | undefined> {
+  const runs = await readNewestRuns(source, { branch: shortBranch(ref), per_page: 1 }).catch(unlessForbidden);
+  return runs?.[0]?.head_sha;
 }
 
 async function readRuns(source: Source, sha: string): Promise<Listed<RawRun>> {
   try {
     const { bodies, isCut } = await readPages<{ workflow_runs: RawRun[]; total_count: number }>(
       source,
-      route`/repos/${source.repo}/actions/runs`,
+      runsRoute(source),
       { shape: { workflow_runs: ["id"] }, query: { head_sha: sha, exclude_pull_requests: true } },
     );
     const items = bodies.flatMap((body) => body.workflow_runs);
@@ -46,7 +41,7 @@ async function readRuns(source: Source, sha: string): Promise<Listed<RawRun>> {
   }
 }
 
-/** For a token that cannot read Actions. A run that has no job to show for its state still has a suite. */
+/** For a token that cannot read Actions: a run that failed or waits without any job shows only as a check suite. */
 async function readSuitesWithoutJobs(
   source: Source,
   sha: string,

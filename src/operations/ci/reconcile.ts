@@ -98,6 +98,8 @@ export function reconcile(
   const all = [...withoutRepeats(current), ...runsWithoutJobs(current, runs)];
   return withoutReplaced(all, byId).map((finding) => {
     const run = byId.get(finding.run);
-    return run ? { ...finding, event: run.event, origin: originOf(run, branch) } : finding;
+    return run
+      ? { ...finding, event: run.event, workflow: run.workflow_id, origin: originOf(run, branch) }
+      : finding;
   });
 }

@@ -17,8 +17,7 @@ import { line } from "../../render/line.js";
 import { notice } from "../../render/sections.js";
 import { toBytes } from "../common/blob.js";
 import { shortSha } from "../common/format.js";
-import { fullSha } from "../common/pin-ref.js";
-import { explainRevision } from "../common/revision.js";
+import { resolveSha } from "../common/revision.js";
 import { type CheckReport, sendReport } from "./send-report.js";
 
 /** GitHub takes no more in one request, and a second request would add them twice if its answer were lost. */
@@ -26,10 +25,7 @@ const MAX_ANNOTATIONS = 50;
 const MAX_SUMMARY_BYTES = 65_535;
 
 async function inFull(context: Context, given: string): Promise<string> {
-  if (given.length === 40) return given;
-  const sha = await fullSha(context, given).catch((error: unknown) => {
-    throw explainRevision(error, context.repo, { ref: given });
-  });
+  const sha = await resolveSha(context, given);
   // A branch can be named like the start of a commit, and GitHub then prefers the branch.
   if (sha.startsWith(given)) return sha;
   throw invalidInput("sha: is also the name of a branch or tag, so give all 40 digits");

@@ -11,7 +11,7 @@ import type { RawCheckRun, RawStep } from "./raw.js";
 import { hasRollup } from "./rollup.js";
 import { readJobs } from "./runs.js";
 import type { FailedJob, RunRow } from "./types.js";
-import { progressOfRaw } from "./verdict.js";
+import { failedSteps, isOpen } from "./verdict.js";
 
 interface SuiteNode {
   checkRuns: Connection<Omit<RawCheckRun, "head_sha"> & { steps: Connection<RawStep> | null }> | null;
@@ -23,7 +23,7 @@ const FAILED_JOBS = `query($ids:[ID!]!){nodes(ids:$ids){...on CheckSuite{
 checkRuns(first:50,filterBy:{conclusions:[FAILURE,TIMED_OUT,STARTUP_FAILURE,CANCELLED,ACTION_REQUIRED,STALE]}){${PAGE_INFO}
 nodes{id:databaseId name status conclusion html_url:permalink steps(first:100){nodes{name status conclusion}}}}}}}`;
 
-/** The node id of each run's check suite, which results do not hold. */
+/** The node id of each row's check suite, kept aside because it is no part of the public result. */
 export const suiteIds = new WeakMap<RunRow, string | undefined>();
 
 /** A suite's jobs, unless the answer may not hold them all. */
@@ -41,17 +41,15 @@ async function readJobsByRest(source: Source, { id }: RunRow): Promise<Finding[]
   return found?.incomplete ? undefined : found?.jobs.map(fromJob);
 }
 
-function toFailedJob({ job = 0, name, result, steps = [] }: Finding): FailedJob {
-  const failed = steps.filter((step) => progressOfRaw(step).state === "failing");
-  return { id: job, name, result, steps: failed.map((step) => step.name) };
+function toFailedJob({ job = 0, name, result, steps }: Finding): FailedJob {
+  return { id: job, name, result, steps: failedSteps(steps).map((step) => step.name) };
 }
 
 /** Adds each run's failed jobs: from one query, and with a request of its own where that cannot tell. */
 export async function withFailures(source: Source, runs: RunRow[]): Promise<Detailed<RunRow>> {
-  const mayHaveFailures = ({ state }: RunRow): boolean => state === "failing" || state === "pending";
   // A suite holds the jobs of every attempt, and only REST says which are the latest.
   const queried = runs.filter(
-    (run) => mayHaveFailures(run) && run.attempt === 1 && suiteIds.get(run) && hasRollup(source),
+    (run) => isOpen(run) && run.attempt === 1 && suiteIds.get(run) && hasRollup(source),
   );
   const answers = await inBatches(queried, RUNS_AT_ONCE, async (batch) => {
     const ids = batch.map((run) => suiteIds.get(run));
@@ -60,9 +58,7 @@ export async function withFailures(source: Source, runs: RunRow[]): Promise<Deta
   });
   const items = await Promise.all(
     runs.map(async (run): Promise<RunRow> => {
-      const jobs = mayHaveFailures(run)
-        ? (answers[queried.indexOf(run)] ?? (await readJobsByRest(source, run)))
-        : [];
+      const jobs = isOpen(run) ? (answers[queried.indexOf(run)] ?? (await readJobsByRest(source, run))) : [];
       return jobs ? { ...run, failures: sortFailures(jobs).failed.map(toFailedJob) } : run;
     }),
   );

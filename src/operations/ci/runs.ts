@@ -1,3 +1,4 @@
+import type { ReadOptions } from "../../core/api.js";
 import { workflowFile } from "../../core/names.js";
 import { type Route, route } from "../../core/route.js";
 import type { Table } from "../../define/list.js";
@@ -20,10 +21,23 @@ export function readRun(source: Source, run: number, attempt?: number): Promise<
   return source.api.get<RawRun>(runRoute(source, run, attempt), { shape: "id" });
 }
 
-export function jobsRoute({ repo }: Source, run: number, attempt?: number): Route {
-  return attempt
-    ? route`/repos/${repo}/actions/runs/${run}/attempts/${attempt}/jobs`
-    : route`/repos/${repo}/actions/runs/${run}/jobs`;
+export function jobsRoute(source: Source, run: number, attempt?: number): Route {
+  return `${runRoute(source, run, attempt)}/jobs` as Route;
+}
+
+/** All the repository's runs, or those of one workflow file. */
+export function runsRoute({ repo }: Source, file?: string): Route {
+  return file ? route`/repos/${repo}/actions/workflows/${file}/runs` : route`/repos/${repo}/actions/runs`;
+}
+
+/** The first page of the runs that match, newest first. */
+export async function readNewestRuns(
+  source: Source,
+  query: ReadOptions["query"],
+  file?: string,
+): Promise<RawRun[]> {
+  const options = { query, shape: { workflow_runs: ["id"] } } as const;
+  return (await source.api.get<{ workflow_runs: RawRun[] }>(runsRoute(source, file), options)).workflow_runs;
 }
 
 export async function readJobs(
@@ -40,7 +54,7 @@ export async function readJobs(
   };
 }
 
-/** A fork that was deleted leaves null. */
+/** `head_repository` is null if the fork was deleted. */
 export function isFromFork({ head_repository: head, repository }: RawRun): boolean {
   return head !== undefined && head?.id !== repository?.id;
 }
@@ -130,7 +144,6 @@ export const JOBS: Table<WorkflowJob> = {
     id,
     name,
     facts(result, attemptNote(attempt)),
-
     (state !== "passing" && state !== "skipped" && steps.find((step) => step.state === state)?.name) || "",
   ],
 };

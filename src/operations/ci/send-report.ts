@@ -4,7 +4,7 @@ import { route } from "../../core/route.js";
 import { sendOrFind } from "../../define/lost-answer.js";
 import type { SendContext } from "../../define/operation.js";
 import type { RawCheckRun, RawStatus } from "./raw.js";
-import type { ReportedCheck } from "./report-types.js";
+import type { ReportedCheck } from "./types.js";
 
 export interface CheckReport {
   sha: string;
@@ -58,7 +58,7 @@ async function sendCheckRun(context: SendContext, report: CheckReport): Promise<
     listCheckRuns(context, report).catch(undefinedOn("forbidden")),
   ]);
   if (user || !earlier) return undefined;
-  // Beside a new one, one that was reported as pending would spin for ever.
+  // A check run that was reported as pending is completed. Beside a new one it would stay pending for ever.
   const open = earlier.find(
     ({ status, external_id }) => status !== "completed" && external_id?.startsWith(MARK),
   );

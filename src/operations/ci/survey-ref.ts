@@ -6,6 +6,7 @@ import { readBranchRules } from "../common/branch-rules.js";
 import { queryRepository } from "../common/graphql.js";
 import { pinRef, pullOfHeadRef } from "../common/pin-ref.js";
 import type { RawPull } from "../common/pull.js";
+import { readDefaultBranch } from "../common/repository.js";
 import { unlessShortcutFails } from "../common/shortcut.js";
 import type { BranchRules } from "../repos/types.js";
 import type { Reports } from "./findings.js";
@@ -51,16 +52,10 @@ async function queryReports(source: Source, ref: string): Promise<Reports | unde
 }
 
 /** The branch that a ref may name. Only GitHub can tell a branch's short name from a tag's. */
-async function branchNamedBy(
-  { api, repo }: Source,
-  ref: string,
-  sha: string | null,
-): Promise<string | undefined> {
+async function branchNamedBy(source: Source, ref: string, sha: string | null): Promise<string | undefined> {
   const isCommit = ref.length >= SHORTEST_SHA && sha?.startsWith(ref.toLowerCase());
   if (isCommit || /^(?:refs\/)?(?:tags|pull)\//.test(ref)) return undefined;
-  if (ref !== "HEAD") return ref.replace(/^(?:refs\/)?heads\//, "");
-  return (await api.get<{ default_branch: string }>(route`/repos/${repo}`, { shape: "full_name" }))
-    .default_branch;
+  return ref === "HEAD" ? readDefaultBranch(source) : ref.replace(/^(?:refs\/)?heads\//, "");
 }
 
 async function surveyRef(source: Source, given: string, options: SurveyOptions = {}): Promise<Survey> {
@@ -71,7 +66,7 @@ async function surveyRef(source: Source, given: string, options: SurveyOptions =
   if (ofPull) return ofPull;
   const ref = isRefName(given) ? given : await pinRef(source, given);
   const reports =
-    (options.atOnce && hasRollup(source) && (await queryReports(source, ref))) ||
+    (options.triesGraphql && hasRollup(source) && (await queryReports(source, ref))) ||
     (await readReports(source, ref));
   const { sha } = reports;
   const branch = await branchNamedBy(source, ref, sha);

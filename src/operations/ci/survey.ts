@@ -9,6 +9,7 @@ import type { BranchRules } from "../repos/types.js";
 import { CONFLICT_STOPS_CI } from "./absence.js";
 import type { Reports } from "./findings.js";
 import { type JudgeOptions, judgeChecks, type Survey } from "./judge.js";
+import { type BaseChecksNode, baseChecksField, compareWithBase } from "./on-base.js";
 import { readReports, readTestMerge } from "./read-checks.js";
 import {
   type Detail,
@@ -24,7 +25,9 @@ import { isOpen } from "./verdict.js";
 
 export interface SurveyOptions extends JudgeOptions {
   /** Try one GraphQL request first, which also gives each job's steps. Without it, a repeat costs only free 304s. */
-  atOnce?: boolean;
+  triesGraphql?: boolean;
+  /** With `triesGraphql`, for a pull request: note how each check ended on the base branch. */
+  comparesBase?: boolean;
   /** The caller asks again while checks are pending, so only a verdict that would end that is checked for a lagging head. */
   isPolling?: boolean;
 }
@@ -155,7 +158,9 @@ export async function queryPullChecks<Fields>(
     fields: `${PULL_STATE_FIELDS} ${pullChecksField(source, detail)} ${fields}`,
     tolerate: refusedFieldsInto(refused),
   }).catch(unlessShortcutFails);
-  return node && refused.has("checks") ? { ...node, checks: undefined } : node;
+  // A list of checks that was refused in part would pass for a whole one.
+  const dropped = ["checks", "baseChecks"].filter((field) => refused.has(field));
+  return node && { ...node, ...Object.fromEntries(dropped.map((field) => [field, undefined])) };
 }
 
 export async function surveyPull(
@@ -163,8 +168,10 @@ export async function surveyPull(
   number: number,
   options: SurveyOptions = {},
 ): Promise<Survey> {
-  const node = options.atOnce ? await queryPullChecks(source, number, "with steps") : undefined;
-  return node
-    ? surveyPullNode(source, node, options)
-    : surveyRawPull(source, await readPull(source, number), options);
+  const onBase = options.comparesBase ? baseChecksField(source) : "";
+  const node =
+    options.triesGraphql && (await queryPullChecks<BaseChecksNode>(source, number, "with steps", onBase));
+  if (!node) return surveyRawPull(source, await readPull(source, number), options);
+  const survey = await surveyPullNode(source, node, options);
+  return { ...survey, findings: compareWithBase(survey.findings, node) };
 }

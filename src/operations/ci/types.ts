@@ -81,6 +81,8 @@ export interface CheckFailure extends Omit<Check, "state"> {
   run?: number;
   /** The run's attempt, from 1. */
   attempt?: number;
+  /** For a pull request: how the same check ended on its base branch's tip. Absent where that is not known. */
+  onBase?: "failing" | "passing";
   /** The names of the steps that failed. */
   failedSteps: string[];
   log?: LogExcerpt;
@@ -194,5 +196,27 @@ export interface DispatchedRun {
   /** The new run. Enterprise Server does not say. */
   run: number | null;
   /** The run's page, or else the workflow's. */
+  url: string;
+}
+
+/** A check's result that was posted. */
+export interface ReportedCheck {
+  /** A `status` where the token cannot make check runs. */
+  kind: "check-run" | "status";
+  sha: string;
+  name: string;
+  conclusion: "success" | "failure" | "neutral" | "pending";
+  /** The fields that a status could not hold whole. */
+  dropped: string[];
+  url: string;
+}
+
+/** A workflow of GitHub Actions. */
+export interface Workflow {
+  /** Such as `ci.yml`, which `workflow` takes. Null for one that GitHub runs without a file, such as Dependabot's. */
+  file: string | null;
+  name: string;
+  /** `active`, or why it is not, such as `disabled_manually` or `disabled_inactivity`. */
+  state: string;
   url: string;
 }

@@ -2,7 +2,7 @@ import type { Table } from "../../define/list.js";
 import { identifier, line } from "../../render/line.js";
 import { notice, type View } from "../../render/sections.js";
 import { facts, shortSha } from "../common/format.js";
-import { type RawProgress, resultOf } from "./raw.js";
+import { type RawProgress, type RawStep, resultOf } from "./raw.js";
 import type { Check, CheckState, ChecksOutcome, ChecksVerdict } from "./types.js";
 
 const STATE_OF_RESULT = new Map<string, CheckState>([
@@ -15,7 +15,7 @@ const STATE_OF_RESULT = new Map<string, CheckState>([
 ]);
 
 /** A result that GitHub adds later counts as failing, never as passing. */
-export function stateOf(result: string): CheckState {
+function stateOf(result: string): CheckState {
   return STATE_OF_RESULT.get(result) ?? "failing";
 }
 
@@ -80,4 +80,8 @@ export function progressOf(result: string): Pick<Check, "state" | "result"> {
 
 export function progressOfRaw(raw: RawProgress): Pick<Check, "state" | "result"> {
   return progressOf(resultOf(raw));
+}
+
+export function failedSteps(steps: readonly RawStep[] = []): RawStep[] {
+  return steps.filter((step) => stateOf(resultOf(step)) === "failing");
 }

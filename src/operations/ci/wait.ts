@@ -3,7 +3,7 @@ import { defineRead } from "../../define/define.js";
 import { optional, text } from "../../define/fields.js";
 import { table } from "../../define/list.js";
 import { notice } from "../../render/sections.js";
-import { exactlyOne, ON_COMMIT_PERMISSIONS, ON_COMMIT_TOKEN, onCommit } from "./fields.js";
+import { checkOnCommit, ON_COMMIT_PERMISSIONS, ON_COMMIT_TOKEN, onCommit } from "./fields.js";
 import { toCheck } from "./findings.js";
 import { type Survey, toChecksOutcome } from "./judge.js";
 import { poll, timeoutField } from "./poll.js";
@@ -43,7 +43,7 @@ export const wait = defineRead({
     }),
   presets: ["ci"],
   tokenScopes: ON_COMMIT_TOKEN,
-  check: exactlyOne("pr", "ref"),
+  check: checkOnCommit,
   permissions: ON_COMMIT_PERMISSIONS,
   async read({ ignore, timeoutMs, ...target }, context): Promise<AwaitedChecks> {
     let seen: { sha: string | null; at: number } | undefined;

@@ -55,7 +55,10 @@ export interface FoundComment {
   name: string;
 }
 
-export function pathOf({ repo }: Source, { list, id }: { list: string; id: number | string }): Route {
+export function pathOf(
+  { repo }: Source,
+  { list, id }: { list: CommentPlace["list"]; id: number | string },
+): Route {
   return route`/repos/${repo}/${list}/comments/${id}`;
 }
 

@@ -46,20 +46,31 @@ export interface RepositoryQuery extends QueryOptions {
   variables?: Record<string, [type: string, value: unknown]>;
 }
 
+/** Typed variables as a query declares them, and as they are sent. */
+export function splitVariables(variables: RepositoryQuery["variables"] = {}): {
+  declarations: string;
+  values: Record<string, unknown>;
+} {
+  const entries = Object.entries(variables);
+  return {
+    declarations: entries.map(([name, [type]]) => `$${name}:${type}`).join(","),
+    values: Object.fromEntries(entries.map(([name, [, value]]) => [name, value])),
+  };
+}
+
 /** Queries one repository. GraphQL follows a rename without a word, so this fails with `moved` as REST does. */
 export async function queryRepository<Data>(
   { api, repo }: Source,
-  { fields, variables = {}, ...options }: RepositoryQuery,
+  { fields, variables, ...options }: RepositoryQuery,
 ): Promise<Data> {
-  const entries = Object.entries({
+  const { declarations, values } = splitVariables({
     owner: ["String!", repo.owner],
     name: ["String!", repo.name],
     ...variables,
   });
-  const declarations = entries.map(([name, [type]]) => `$${name}:${type}`).join(",");
   const { repository } = await api.query<{ repository: (Data & { nameWithOwner: string }) | null }>(
     `query(${declarations}){repository(owner:$owner,name:$name){nameWithOwner ${fields}}}`,
-    Object.fromEntries(entries.map(([name, [, value]]) => [name, value])),
+    values,
     options,
   );
   if (!repository)

@@ -2,10 +2,10 @@ import { GitHubError, hasCode, quoted } from "../../core/errors.js";
 import { lazy } from "../../core/lazy.js";
 import type { Repo } from "../../core/names.js";
 import { itemNumber, optional } from "../../define/fields.js";
-import type { ReadContext } from "../../define/operation.js";
+import type { ReadContext, Source } from "../../define/operation.js";
 import { type Line, line } from "../../render/line.js";
 import { shortSha } from "./format.js";
-import { noSuchRef, pinRef, pullOfHeadRef, revisionName } from "./pin-ref.js";
+import { fullSha, noSuchRef, pinRef, pullOfHeadRef, revisionName } from "./pin-ref.js";
 import { readPullHead } from "./pull-head.js";
 import { seenHead } from "./seen-head.js";
 
@@ -76,4 +76,11 @@ export function explainRevision(error: unknown, repo: Repo, revision: Revision):
   if (isEmptyRepository(error)) return emptyRepository(repo);
   const isUnknown = hasCode(error, "not_found", "unprocessable") && /No commit found/i.test(error.message);
   return isUnknown ? unknownRevision(repo, revision) : error;
+}
+
+/** {@link fullSha}, with a failure in plain words. */
+export function resolveSha(source: Source, sha: string): Promise<string> {
+  return fullSha(source, sha).catch((error: unknown) => {
+    throw explainRevision(error, source.repo, { ref: sha });
+  });
 }

@@ -1,6 +1,7 @@
 import type { PageOptions, ReadOptions } from "../../core/api.js";
 import { GitHubError } from "../../core/errors.js";
 import type { Route } from "../../core/route.js";
+import type { Created, Search } from "../../define/lost-answer.js";
 import type { Source } from "../../define/operation.js";
 
 /** The pages of a list that is being searched. It fails at the page limit, since stopping would pass for "absent". */
@@ -45,4 +46,14 @@ export async function findInPages<Item>(
     if (found) return found;
   }
   return undefined;
+}
+
+/** For `sendOrFind`: the item of a {@link scan} that looks like what was sent, and that this write made. */
+export function findSent<Item>(
+  pages: AsyncIterable<Item[]>,
+  { pick }: Search,
+  isAlike: (item: Item) => boolean,
+  describe: (item: Item) => Created,
+): Promise<Item | undefined> {
+  return findInPages(pages, (page) => pick(page.filter(isAlike), describe));
 }

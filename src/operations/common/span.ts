@@ -13,6 +13,8 @@ import { notice, type View } from "../../render/sections.js";
 import type { ScopedPage } from "../types.js";
 import { plural } from "./format.js";
 
+export const LIMITED_BY_POLICY = "Only what the policy allows is included.";
+
 export const ownerName = lazy(() =>
   ofKind("login", z.string()).refine(isOwner, "must be the name of a user or an organization"),
 );
@@ -94,7 +96,7 @@ export function spanView(page: ScopedPage<unknown>, noun: string, body: View): V
   return [
     line`${count} ${noun}${place && ` in ${place}`}${next && !total ? " on this page" : ""}`,
     ...body,
-    notice(page.limitedByPolicy && "Only what the policy allows is included."),
+    notice(page.limitedByPolicy && LIMITED_BY_POLICY),
     notice(page.incomplete),
   ];
 }

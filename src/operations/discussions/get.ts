@@ -54,10 +54,10 @@ function toComment(node: CommentNode, replyTo?: string): DiscussionComment {
 }
 
 /**
- * A run of comments and replies in reading order. It ends early at a thread that has more replies.
+ * A stretch of comments and replies in reading order. It ends early at a thread that has more replies.
  * @param from The cursor of the last thread that is complete and, after a comma, that of the last reply in the next.
  */
-async function readRun(
+async function readStretch(
   source: Source,
   number: number,
   from = "",
@@ -122,10 +122,10 @@ export const get = defineRead({
       async *chunks(start) {
         let from = start;
         do {
-          const run = await readRun(context, number, from);
-          opening = run.opening;
-          yield { items: from ? run.items : [opening, ...run.items], next: run.next };
-          from = run.next;
+          const stretch = await readStretch(context, number, from);
+          opening = stretch.opening;
+          yield { items: from ? stretch.items : [opening, ...stretch.items], next: stretch.next };
+          from = stretch.next;
         } while (from);
       },
     });

@@ -6,8 +6,9 @@ import { documented, exact, nonBlank, optional, text } from "../../define/fields
 import { type Search, sendOrFind } from "../../define/lost-answer.js";
 import type { Source } from "../../define/operation.js";
 import { line } from "../../render/line.js";
+import { toBytes } from "../common/blob.js";
 import { plural } from "../common/format.js";
-import { findInPages, scan } from "../common/scan.js";
+import { findSent, scan } from "../common/scan.js";
 import { explainRefusedWrite, type RawGist } from "./gist.js";
 import type { NewGist } from "./types.js";
 
@@ -25,25 +26,25 @@ const fileName = (): z.ZodString =>
       "must not start with gistfile and a digit, which GitHub reserves",
     );
 
-/** The list has no contents, so names and sizes stand for them. */
-function findGist(source: Source, sent: Payload, { since, pick }: Search): Promise<RawGist | undefined> {
+/** GitHub's list of gists leaves out the contents, so the files are compared by name and size. */
+function findGist(source: Source, sent: Payload, search: Search): Promise<RawGist | undefined> {
   const sizes = Object.entries(sent.files).map(
-    ([name, { content }]) => [name, new TextEncoder().encode(content).length] as const,
+    ([name, { content }]) => [name, toBytes(content).length] as const,
   );
   const isAlike = (raw: RawGist): boolean =>
     raw.public === sent.public &&
     (raw.description ?? "") === (sent.description ?? "") &&
     Object.keys(raw.files).length === sizes.length &&
     sizes.every(([name, size]) => raw.files[name]?.size === size);
-  return findInPages(
-    scan<RawGist>(source, "gists", route`/gists`, { query: { since }, shape: ["id"] }),
-    (page) =>
-      pick(page.filter(isAlike), (raw) => ({
-        url: raw.html_url,
-        author: raw.owner?.login,
-        createdAt: raw.created_at,
-      })),
-  );
+  const pages = scan<RawGist>(source, "gists", route`/gists`, {
+    query: { since: search.since },
+    shape: ["id"],
+  });
+  return findSent(pages, search, isAlike, (raw) => ({
+    url: raw.html_url,
+    author: raw.owner?.login,
+    createdAt: raw.created_at,
+  }));
 }
 
 export const create = defineWrite({

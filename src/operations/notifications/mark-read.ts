@@ -9,6 +9,7 @@ import { sendOrFind } from "../../define/lost-answer.js";
 import type { SendContext, Source } from "../../define/operation.js";
 import { line } from "../../render/line.js";
 import { plural } from "../common/format.js";
+import { readRepository } from "../common/repository.js";
 import { explainNotificationRefusal, NOTIFICATION_TOKEN_SCOPES, type RawThread } from "./thread.js";
 import type { MarkedRead } from "./types.js";
 
@@ -18,8 +19,8 @@ async function isUnread({ api, repo }: Source, id: number): Promise<boolean> {
     .get<RawThread>(route`/notifications/threads/${id}`, { shape: "subject" })
     .catch(undefinedOn("not_found"));
   if (thread && sameName(thread.repository.full_name, repo.fullName)) return thread.unread;
-  // If the repository was renamed, this says so.
-  await api.get(route`/repos/${repo}`, { shape: "full_name" });
+  // The thread may only seem to be elsewhere because the repository was renamed. This then fails with `moved`.
+  await readRepository({ api, repo });
   throw new GitHubError(
     "not_found",
     `${repo.fullName} has no notification ${id}. Give each id with the repository that the list shows beside it.`,

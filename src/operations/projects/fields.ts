@@ -83,8 +83,8 @@ function namesOf(things: readonly { name: string }[]): string {
   return things.map(({ name }) => quoted(name)).join(", ") || "none";
 }
 
-/** Gives a problem as a string. */
-function settingOf(field: FieldNode, given: string | number): FieldUpdate | string {
+/** The update that gives the field this value, or else what is wrong with the value. */
+function updateOf(field: FieldNode, given: string | number): FieldUpdate | string {
   const { id: fieldId, name, dataType, options, configuration } = field;
   const text = String(given).trim();
   const set = (key: string, shown: string | number, value = shown): FieldUpdate => ({
@@ -122,7 +122,7 @@ export function fieldUpdatesOf(
     const setting = field
       ? settings.has(field.id)
         ? "is given twice"
-        : settingOf(field, value)
+        : updateOf(field, value)
       : `is no field of the project; it has ${namesOf(toProjectFields(fields))}`;
     if (typeof setting === "string") problems.push(`${key}: ${quoted(name)} ${setting}`);
     else settings.set(setting.fieldId, setting);

@@ -9,6 +9,7 @@ import { identifier, joined, type Line, line, writtenBy } from "../../render/lin
 import { notice } from "../../render/sections.js";
 import { authorOf, facts, mention } from "../common/format.js";
 import { AUTHOR, type AuthoredNode, type Connection, nextOf, nodesOf, PAGE_INFO } from "../common/graphql.js";
+import { LIMITED_BY_POLICY } from "../common/span.js";
 import { authorshipOf, loginsOf, type RawUser } from "../common/users.js";
 import {
   FIELDS,
@@ -163,7 +164,7 @@ export const items = defineRead({
   render: (project, _input, { continued }) => [
     !continued && line`Project ${project.number}: ${project.title}\n${showFields(project.fields)}`,
     table(ROWS, project.items) ?? line`No items${project.next && " on this page"}.`,
-    notice(project.limitedByPolicy && "Only what the policy allows is included."),
+    notice(project.limitedByPolicy && LIMITED_BY_POLICY),
     notice(project.incomplete),
   ],
 });

@@ -2,7 +2,7 @@ import type { Reader } from "../../core/api.js";
 import { parseRepo, type Repo } from "../../core/names.js";
 import { type Connection, nodesOf } from "../common/graphql.js";
 import { VALUES, type WithValues } from "./fields.js";
-import { explainProjectRefusal } from "./project.js";
+import { explainProjectRefusal, toleratingRefusedNodes } from "./project.js";
 
 /** An issue or pull request, as `owner/name#7` or its address. */
 const ITEM =
@@ -50,10 +50,7 @@ export async function readPlaces(api: Reader, id: string): Promise<(WithRows & P
     .query<{ node: WithRows & Partial<Row> }>(
       `query($id:ID!){node(id:$id){...on ProjectV2Item{${ROW}} ...on Issue{${ROWS}} ...on PullRequest{${ROWS}}}}`,
       { id },
-      {
-        tolerate: ({ type, path = [] }) =>
-          type === "NOT_FOUND" || (type === "FORBIDDEN" && path.includes("nodes")),
-      },
+      { tolerate: (error) => error.type === "NOT_FOUND" || toleratingRefusedNodes(error) },
     )
     .catch(explainProjectRefusal);
   return node;

@@ -5,7 +5,7 @@ import { documented, itemNumber } from "../../define/fields.js";
 import type { Context } from "../../define/operation.js";
 import { needFor } from "../../permissions/needs.js";
 import { advising } from "../common/advice.js";
-import type { RepositoryQuery } from "../common/graphql.js";
+import { type RepositoryQuery, splitVariables } from "../common/graphql.js";
 import { ownerName } from "../common/span.js";
 import type { ProjectSummary } from "./types.js";
 
@@ -23,7 +23,8 @@ export const PROJECT_ADVICE =
 
 export const explainProjectRefusal = advising(PROJECT_ADVICE, "forbidden", "not_found");
 
-// A text called `title` counts as an outsider's unless its author is given, and only a project's writers choose these.
+// `title` is renamed because pipeline/trust takes any `title` without an author for an outsider's text, while only a
+// project's writers can choose this one.
 export const PROJECT_FIELDS = "id number name:title shortDescription closed public url";
 
 export interface ProjectNode {
@@ -55,14 +56,13 @@ export function admitProject({ admit }: Context, org: string, project: ProjectNo
 export async function queryOwner<Data>(
   api: Reader,
   org: string,
-  { fields, variables = {}, tolerate }: RepositoryQuery,
+  { fields, variables, tolerate }: RepositoryQuery,
 ): Promise<Data> {
-  const entries = Object.entries(variables);
-  const declarations = entries.map(([name, [type]]) => `,$${name}:${type}`).join("");
+  const { declarations, values } = splitVariables({ org: ["String!", org], ...variables });
   const { repositoryOwner } = await api
     .query<{ repositoryOwner: Data | null }>(
-      `query($org:String!${declarations}){repositoryOwner(login:$org){login ...on ProjectV2Owner{${fields}}}}`,
-      { org, ...Object.fromEntries(entries.map(([name, [, value]]) => [name, value])) },
+      `query(${declarations}){repositoryOwner(login:$org){login ...on ProjectV2Owner{${fields}}}}`,
+      values,
       { tolerate },
     )
     .catch(explainProjectRefusal);
@@ -86,5 +86,5 @@ export async function queryProject<Data>(
 }
 
 /** Lets a query go on without the single things that the token may not read. */
-export const toleratingRefusedNodes: QueryOptions["tolerate"] = ({ type, path = [] }) =>
+export const toleratingRefusedNodes: NonNullable<QueryOptions["tolerate"]> = ({ type, path = [] }) =>
   type === "FORBIDDEN" && path.includes("nodes");

@@ -65,7 +65,7 @@ async function readContent(context: Context, { repo, number, host }: ItemReferen
       tolerate: toleratingRefusedNodes,
     },
   ).catch(advising(PROJECT_ADVICE, "forbidden"));
-  // A project shows its items' titles, and would let one be found that the policy hides.
+  // Once it is in a project, an item's title can be read there, so one that the policy hides may not be added.
   const need = needs[content.__typename === "Issue" ? "issue" : "pr"]("read", repo, number);
   if (!context.isPartlyHidden(need))
     return { ...content, title: context.admit(need) ? content.title : undefined };

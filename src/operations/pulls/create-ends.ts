@@ -4,6 +4,7 @@ import type { Source } from "../../define/operation.js";
 import { type Connection, nodesOf, queryRepository } from "../common/graphql.js";
 import type { RawPull } from "../common/pull.js";
 import { qualifiedBranch, readHead } from "../common/refs.js";
+import { readDefaultBranch } from "../common/repository.js";
 import { isOverloaded } from "../common/shortcut.js";
 
 interface Wanted {
@@ -58,11 +59,7 @@ async function queryEnds(source: Source, { owner, branch, base }: Wanted): Promi
 async function getEnds(source: Source, { owner, branch, base }: Wanted): Promise<Ends> {
   const { api, repo } = source;
   const [found, headSha, open] = await Promise.all([
-    base
-      ? readHead(source, base).then((sha) => sha && base)
-      : api
-          .get<{ default_branch: string }>(route`/repos/${repo}`, { shape: "full_name" })
-          .then(({ default_branch }) => default_branch),
+    base ? readHead(source, base).then((sha) => sha && base) : readDefaultBranch(source),
     readHead(source, branch),
     api.get<RawPull[]>(route`/repos/${repo}/pulls`, {
       query: { head: `${owner}:${branch}`, per_page: 100 },

@@ -11,6 +11,7 @@ import type { SendContext } from "../../define/operation.js";
 import { needFor, needs } from "../../permissions/needs.js";
 import { identifier, line } from "../../render/line.js";
 import { notice } from "../../render/sections.js";
+import { readRepository } from "../common/repository.js";
 import { viewerLogin } from "../common/users.js";
 import { findRepository, nameTaken, type RawNewRepository, toNewRepository } from "./new-repository.js";
 import type { Fork } from "./types.js";
@@ -61,7 +62,7 @@ export const fork = defineWrite({
 
   async plan({ organization, name, defaultBranchOnly = false }, { api, repo, admit }) {
     const [raw, viewer] = await Promise.all([
-      api.get<RawNewRepository>(route`/repos/${repo}`, { shape: "full_name" }),
+      readRepository<RawNewRepository>({ api, repo }),
       viewerLogin(api),
     ]);
     // Knowing the visibility now spares the private-to-public guard a request.
@@ -93,7 +94,8 @@ export const fork = defineWrite({
   async send(payload, context): Promise<Fork> {
     const { api, repo } = context;
     const copy = parseRepo(payload.copy) as Repo;
-    // Only now has the policy let the fork's name through. Were it taken, GitHub would pick one that nobody approved.
+    // If the name is taken, GitHub picks another, which nobody approved. This cannot be looked up while planning,
+    // since the policy has yet to allow the fork's name.
     async function findFork(): Promise<RawNewRepository | undefined> {
       const found = await findRepository(context, copy);
       if (found && !(found.fork && networkOf(found) === payload.network)) throw nameTaken(copy);

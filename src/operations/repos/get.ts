@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { parseRepo } from "../../core/names.js";
-import { route } from "../../core/route.js";
 import { defineRead } from "../../define/define.js";
 import { inRepo } from "../../define/fields.js";
 import { needs } from "../../permissions/needs.js";
 import { identifier, line } from "../../render/line.js";
 import { day, facts, listed, plural } from "../common/format.js";
+import { readRepository } from "../common/repository.js";
 import { type RawRepository, toRepositorySummary, traitsOf } from "./repository.js";
 import type { Repository } from "./types.js";
 
@@ -24,7 +24,7 @@ export const get = defineRead({
   permissions: { "gh.read": "*" },
 
   async read(_input, { api, repo, admit }): Promise<Repository> {
-    const raw = await api.get<RawDetails>(route`/repos/${repo}`, { shape: "full_name" });
+    const raw = await readRepository<RawDetails>({ api, repo });
     // Knowing the visibility now spares the private-to-public guard a request later.
     admit(needs.metadata(repo), raw.private);
     const parent = parseRepo(raw.parent?.full_name ?? "");

@@ -1,7 +1,7 @@
 import { GitHubError, hasCode } from "../../core/errors.js";
 import type { Repo } from "../../core/names.js";
-import { route } from "../../core/route.js";
 import type { Source } from "../../define/operation.js";
+import { readRepository } from "../common/repository.js";
 import { type RawRepository, toRepositorySummary } from "./repository.js";
 import type { NewRepository } from "./types.js";
 
@@ -15,7 +15,7 @@ export interface RawNewRepository extends RawRepository {
 /** What has this name now. A renamed repository's old name is not free, since taking it would break every link to it. */
 export async function findRepository({ api }: Source, repo: Repo): Promise<RawNewRepository | undefined> {
   try {
-    return await api.get<RawNewRepository>(route`/repos/${repo}`, { shape: "full_name" });
+    return await readRepository<RawNewRepository>({ api, repo });
   } catch (error) {
     if (hasCode(error, "not_found")) return undefined;
     if (!hasCode(error, "moved")) throw error;

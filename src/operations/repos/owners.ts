@@ -1,11 +1,12 @@
 import * as z from "zod";
 import { GitHubError } from "../../core/errors.js";
-import { route } from "../../core/route.js";
+import { firstFew } from "../../core/wording.js";
 import { defineRead } from "../../define/define.js";
 import { continued, documented, inRepo, path } from "../../define/fields.js";
 import type { ReadContext } from "../../define/operation.js";
 import { identifier, joined, line } from "../../render/line.js";
 import { notice, type View } from "../../render/sections.js";
+import { readRepository } from "../common/repository.js";
 import { atRef, pinRevision } from "../common/revision.js";
 import { readContent } from "../files/contents.js";
 import type { FileContent } from "../files/types.js";
@@ -23,7 +24,7 @@ async function findFile(context: ReadContext, ref: string | undefined): Promise<
   const found = await Promise.all(PLACES.map((place) => readContent(source, place, pinned)));
   const file = found.find(({ type }) => type !== "missing" && type !== "directory");
   // A repository that is not there would pass for one without the file.
-  if (!file) await context.api.get(route`/repos/${context.repo}`, { shape: "full_name" });
+  if (!file) await readRepository(context);
   return file;
 }
 
@@ -31,8 +32,11 @@ async function findFile(context: ReadContext, ref: string | undefined): Promise<
 function showOwners({ file, paths, skippedLines }: CodeOwners): View {
   if (file === null) return [line`There is no CODEOWNERS file.`];
   const byRule = new Map<number | undefined, CodeOwners["paths"]>();
-  for (const one of paths) byRule.set(one.rule?.line, [...(byRule.get(one.rule?.line) ?? []), one]);
-  const skipped = `${skippedLines.slice(0, MOST_LINES_NAMED).join(", ")}${skippedLines.length > MOST_LINES_NAMED ? ", …" : ""}`;
+  for (const one of paths) {
+    const group = byRule.get(one.rule?.line) ?? [];
+    group.push(one);
+    byRule.set(one.rule?.line, group);
+  }
   return [
     line`By ${file}:`,
     ...[...byRule].map(([at, group]) => {
@@ -42,7 +46,8 @@ function showOwners({ file, paths, skippedLines }: CodeOwners): View {
       );
       return line`${group[0]?.owners.join(" ") || "nobody"}${at !== undefined && ` (line ${at})`}: ${names}`;
     }),
-    skippedLines.length > 0 && notice(`GitHub skips these invalid lines: ${skipped}.`),
+    skippedLines.length > 0 &&
+      notice(`GitHub skips these invalid lines: ${firstFew(skippedLines, MOST_LINES_NAMED, String)}.`),
   ];
 }
 

@@ -1,12 +1,12 @@
 import * as z from "zod";
 import { shortBranch } from "../../core/names.js";
-import { route } from "../../core/route.js";
 import { defineRead } from "../../define/define.js";
 import { branch, inRepo, optional } from "../../define/fields.js";
 import { identifier, line } from "../../render/line.js";
 import { notice } from "../../render/sections.js";
 import { MERGE_METHODS, readBranchRules } from "../common/branch-rules.js";
 import { facts, listed, plural } from "../common/format.js";
+import { readDefaultBranch } from "../common/repository.js";
 import type { BranchRules } from "./types.js";
 
 export const rules = defineRead({
@@ -18,11 +18,10 @@ export const rules = defineRead({
   tokenScopes: "Metadata: read, Contents: read",
   permissions: { "git.read contents": "*" },
   async read(input, context): Promise<BranchRules> {
-    const { api, repo } = context;
-    // A repository that is not there would pass for one without rules.
-    const found = api.get<{ default_branch: string }>(route`/repos/${repo}`, { shape: "full_name" });
-    const name = input.branch === undefined ? (await found).default_branch : shortBranch(input.branch);
-    const [, rules] = await Promise.all([found, readBranchRules(context, name)]);
+    // Read even when a branch is named, or a missing repository would pass for one without rules.
+    const defaultBranch = readDefaultBranch(context);
+    const name = input.branch === undefined ? await defaultBranch : shortBranch(input.branch);
+    const [, rules] = await Promise.all([defaultBranch, readBranchRules(context, name)]);
     return rules;
   },
   render: (found) => [

@@ -1,7 +1,7 @@
 import { route } from "../../core/route.js";
 import { creationOf, sendOrFind } from "../../define/lost-answer.js";
 import type { SendContext } from "../../define/operation.js";
-import { findInPages, scan } from "../common/scan.js";
+import { findSent, scan } from "../common/scan.js";
 import { sameText } from "../common/text.js";
 import type { RawUser } from "../common/users.js";
 
@@ -30,11 +30,15 @@ export async function postOnFiles(
     const posted = await sendOrFind(
       context,
       () => context.api.write<RawComment>("POST", endpoint, request, { shape: "id" }),
-      ({ since, pick }) =>
-        findInPages(
-          scan<RawComment>(context, "review comments", endpoint, { query: { since }, shape: ["id"] }),
-          (page) => pick(page.filter(isAlike), creationOf),
-        ),
+      (search) => {
+        const options = { query: { since: search.since }, shape: ["id"] } as const;
+        return findSent(
+          scan<RawComment>(context, "review comments", endpoint, options),
+          search,
+          isAlike,
+          creationOf,
+        );
+      },
     );
     context.landed(`posted the comment ${posted.html_url}`);
   }

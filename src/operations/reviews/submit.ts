@@ -32,7 +32,7 @@ import { plural, shortSha } from "../common/format.js";
 import { type RawPull, readPull } from "../common/pull.js";
 import { pullFilePages } from "../common/pull-files.js";
 import { headOfPull, lagNotice } from "../common/pull-head.js";
-import { findInPages, scan } from "../common/scan.js";
+import { findSent, scan } from "../common/scan.js";
 import { checkSeenHead } from "../common/seen-head.js";
 import { sameText } from "../common/text.js";
 import type { FileDiff } from "../types.js";
@@ -131,7 +131,7 @@ function previewComment(comment: AnchoredComment): PreviewPart[] {
 function findReview(
   context: SendContext,
   { number, review }: Payload,
-  { pick }: Search,
+  search: Search,
 ): Promise<RawReview | undefined> {
   const isAlike = (raw: RawReview): boolean =>
     raw.commit_id === review.commit_id &&
@@ -140,13 +140,11 @@ function findReview(
   const pages = scan<RawReview>(context, "reviews", route`/repos/${context.repo}/pulls/${number}/reviews`, {
     shape: ["id"],
   });
-  return findInPages(pages, (page) =>
-    pick(page.filter(isAlike), (raw) => ({
-      url: raw.html_url,
-      author: raw.user?.login,
-      createdAt: raw.submitted_at,
-    })),
-  );
+  return findSent(pages, search, isAlike, (raw) => ({
+    url: raw.html_url,
+    author: raw.user?.login,
+    createdAt: raw.submitted_at,
+  }));
 }
 
 export const submit = defineWrite({

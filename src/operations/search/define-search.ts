@@ -46,7 +46,7 @@ export interface SearchDeclaration<Raw, Hit>
   show(namesRepo: boolean): Layout<Hit>;
   /** The orders that a model is told of, if it has the field `sort`. */
   sortHint?: string;
-  /** If it has the field `show`. */
+  /** The further columns, if it has the field `show`. */
   more?: {
     field(): z.ZodType<string[] | undefined>;
     columns: Showable<string, Hit>;
@@ -92,14 +92,14 @@ export function defineSearch<Raw, Hit>(
   const { description, brief, details, presets, tokenScopes, finds, origin, toHit, show, more } = declaration;
   const kinds = typeof finds === "string" ? [] : finds;
 
-  const ofKind = (kind: Kind): Requirements<SearchInput> => ({
+  const toRead = (kind: Kind): Requirements<SearchInput> => ({
     [`gh.read ${kind}`]: {
       when: ({ query }: SearchInput) => kindsAskedFor(readQuery(query), kinds).includes(kind),
       on: "*",
     },
   });
   const permissions: Requirements<SearchInput> =
-    typeof finds === "string" ? { [finds]: "*" } : Object.assign({}, ...kinds.map(ofKind));
+    typeof finds === "string" ? { [finds]: "*" } : Object.assign({}, ...kinds.map(toRead));
   const spansRepos = (given: SearchInput, { defaultRepo }: Target): Scope[] =>
     scopesOf(given, declaration.ignoresDefaultRepo ? undefined : defaultRepo);
 

@@ -3,7 +3,7 @@ import { needs } from "../../permissions/needs.js";
 import { identifier, joined, line, writtenBy } from "../../render/line.js";
 import { authorOf } from "../common/format.js";
 import { authorshipOf, loginsOf } from "../common/users.js";
-import { type Kind, namesOf, type RawItem, stateOfItem } from "../items/item.js";
+import { type Kind, kindOf, namesOf, type RawItem, stateOfItem } from "../items/item.js";
 import { stateCell } from "../items/linked.js";
 import { ISSUE_COLUMNS, issueShow, PULL_COLUMNS, pullShow } from "../items/row-columns.js";
 import { detailRows } from "../items/row-details.js";
@@ -39,10 +39,6 @@ const SORTS: Sorts<RawHit> = {
 
 function repoOf(raw: RawHit): string {
   return raw.repository_url.split("/").slice(-2).join("/");
-}
-
-function kindOf(raw: RawHit): Kind {
-  return raw.pull_request ? "pr" : "issue";
 }
 
 const MORE = {

@@ -1,10 +1,10 @@
 import { GitHubError, hasCode, undefinedOn } from "../../core/errors.js";
 import { parseRepo, type Repo } from "../../core/names.js";
-import { route } from "../../core/route.js";
 import type { Context } from "../../define/operation.js";
+import { readRepository } from "../common/repository.js";
 import { scopeNames } from "../common/span.js";
 
-/** The repositories among the places that a call was let read. */
+/** The single repositories, as opposed to whole owners, that the policy lets this call search. */
 export function reposInScope(context: Context): Repo[] {
   return scopeNames(context).flatMap((name) => parseRepo(name) ?? []);
 }
@@ -12,8 +12,7 @@ export function reposInScope(context: Context): Repo[] {
 /** Search follows no rename, so this throws `moved` if the one repository that was searched has another name. */
 export async function confirmName(context: Context): Promise<void> {
   const [repo] = reposInScope(context);
-  if (repo && scopeNames(context).length === 1)
-    await context.api.get(route`/repos/${repo}`, { shape: "full_name" });
+  if (repo && scopeNames(context).length === 1) await readRepository({ ...context, repo });
 }
 
 /** Replaces GitHub's one refusal for every scope that it cannot search with the real cause. */
@@ -30,11 +29,7 @@ export async function explainRefusedSearch(context: Context, error: unknown): Pr
 /** Among several repositories, GitHub passes over those that it cannot search without a word. */
 export async function skippedNotice({ api }: Context, repos: readonly Repo[]): Promise<string | undefined> {
   const found = await Promise.all(
-    repos.map((repo) =>
-      api
-        .get(route`/repos/${repo}`, { shape: "full_name" })
-        .catch(undefinedOn("moved", "not_found", "forbidden")),
-    ),
+    repos.map((repo) => readRepository({ api, repo }).catch(undefinedOn("moved", "not_found", "forbidden"))),
   );
   const names = repos.filter((_, index) => !found[index]).map(({ fullName }) => fullName);
   return names.length > 0

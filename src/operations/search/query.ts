@@ -1,7 +1,6 @@
 import { quoted } from "../../core/errors.js";
 import { parseRepo, type Repo, sameName } from "../../core/names.js";
-import type { Scope } from "../../permissions/needs.js";
-import { EVERYWHERE } from "../../permissions/needs.js";
+import { EVERYWHERE, type Scope } from "../../permissions/needs.js";
 import {
   type Qualifier,
   readSearchQuery,

@@ -5,13 +5,7 @@ import type { RepositorySummary } from "../repos/types.js";
 import { defineSearch } from "./define-search.js";
 import { timeOf } from "./sort.js";
 
-interface RawHit extends RawRepository {
-  stargazers_count?: number;
-  forks_count?: number;
-  pushed_at?: string | null;
-}
-
-export const repos = defineSearch<RawHit, RepositorySummary>({
+export const repos = defineSearch<RawRepository, RepositorySummary>({
   description: "Search repositories, in GitHub's search syntax.",
   brief: "",
   details: "`defaultRepo` does not narrow it.",

@@ -67,7 +67,7 @@ function requestsFor(
   });
 }
 
-/** The queries that together cover what the call was let read: usually one, and one for each kind of item. */
+/** The queries that together cover what the policy lets this call read: usually one, and one for each kind of item. */
 export async function planRequests(
   context: Context,
   text: string,

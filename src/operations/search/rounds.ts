@@ -30,7 +30,7 @@ interface Body<Raw> {
 }
 
 interface RoundResult<Raw> extends Omit<Round<Raw>, "next"> {
-  /** The token of its next page, or for a query that has ended `=` and its total. */
+  /** The token of the query's next page. Once it has ended, `=` and its total, which later rounds still add up. */
   state: string;
 }
 
@@ -55,7 +55,7 @@ async function ask<Raw>(
   })) {
     const { items: hits, total_count: total } = body;
     if (!Array.isArray(hits) || !Number.isSafeInteger(total)) break;
-    // Where the count takes in hidden hits, the cap is told only once it is met.
+    // A count that includes hits which the policy hides must not leak, so the cap is then named only when it is reached.
     const isCapped = total > MAX_HITS && (isExact || next === undefined);
     const reasons = [...(body.incomplete_results ? [TIMED_OUT] : []), ...(isCapped ? [CAPPED] : [])];
     return { hits, total, reasons, state: next ?? `=${isExact ? total : 0}` };
@@ -67,11 +67,14 @@ async function ask<Raw>(
 interface Place {
   state?: string;
   given: number;
+  /** The last round left some hits of this page, so it need not be asked for again. */
+  isUnfinished: boolean;
 }
 
+/** A position holds a place for each query, between commas: its state, after `given~` if that page is not used up. */
 function placeOf(text: string): Place {
-  const [, given = 0, state] = /^(?:(\d{1,3})~)?(.*)$/s.exec(text) ?? [];
-  return { state: state || undefined, given: Number(given) };
+  const [, given, state] = /^(?:(\d{1,3})~)?(.*)$/s.exec(text) ?? [];
+  return { state: state || undefined, given: Number(given ?? 0), isUnfinished: given !== undefined };
 }
 
 /**
@@ -113,17 +116,13 @@ export async function* rounds<Raw>(
   let pages: RoundResult<Raw>[] = [];
   let next = from;
   do {
-    const places = next?.split(",").map(placeOf) ?? requests.map(() => ({ given: 0 }) as Place);
+    const places = next?.split(",").map(placeOf) ?? requests.map(() => placeOf(""));
     if (places.length !== requests.length) throw staleCursor();
     const earlier = pages;
-    const isUnfinished = next?.split(",").map((text) => /^\d+~/.test(text)) ?? [];
     pages = await Promise.all(
       requests.map((request, query) => {
-        const { state } = places[query] as Place;
-        return (
-          (isUnfinished[query] && earlier[query]) ||
-          ask<Raw>(api, endpoint, request, { state, size, sorting })
-        );
+        const { state, isUnfinished } = places[query] as Place;
+        return (isUnfinished && earlier[query]) || ask<Raw>(api, endpoint, request, { state, size, sorting });
       }),
     );
     const merged = merge(pages, places, orderOf);

@@ -1,6 +1,5 @@
 import { quoted } from "../../core/errors.js";
-import type { Qualifier } from "../../permissions/search-scope.js";
-import { wordsMatching } from "../../permissions/search-scope.js";
+import { type Qualifier, wordsMatching } from "../../permissions/search-scope.js";
 
 /** What a search can be sorted by, and each hit's value there, if GitHub gives it. */
 export type Sorts<Raw> = Readonly<Record<string, ((raw: Raw) => number) | undefined>>;

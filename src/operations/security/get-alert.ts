@@ -7,9 +7,15 @@ import { identifier, joined, line } from "../../render/line.js";
 import { notice } from "../../render/sections.js";
 import { advising } from "../common/advice.js";
 import { day, facts, shortSha } from "../common/format.js";
-import { ALERT_TOKEN_SCOPES, alertKind, type RawAlert, SCANNERS, toAlertSummary } from "./scanners.js";
+import {
+  ALERT_TOKEN_SCOPES,
+  alertKind,
+  type RawAlert,
+  SCANNERS,
+  toAlertSummary,
+  whereabouts,
+} from "./scanners.js";
 import type { Alert } from "./types.js";
-import { whereabouts } from "./view.js";
 
 interface RawLocation {
   type: string;

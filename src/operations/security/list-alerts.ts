@@ -11,6 +11,7 @@ import type { TypedPermission } from "../../permissions/types.js";
 import { line } from "../../render/line.js";
 import { notice } from "../../render/sections.js";
 import { facts } from "../common/format.js";
+import { LIMITED_BY_POLICY } from "../common/span.js";
 import {
   ALERT_TOKEN_SCOPES,
   alertKind,
@@ -18,9 +19,9 @@ import {
   SCANNERS,
   SEVERITIES,
   toAlertSummary,
+  whereabouts,
 } from "./scanners.js";
 import type { AlertKind, AlertSeverity, AlertSummary } from "./types.js";
-import { whereabouts } from "./view.js";
 
 interface Filter {
   kind?: AlertKind;
@@ -119,7 +120,7 @@ async function* chunks(filter: Filter, context: Context, start = "0:"): AsyncGen
   const asked = LISTINGS.filter(({ kind }) => kind === (filter.kind ?? kind));
   const listings = asked.filter(({ kind }) => !context.isPartlyHidden(needOf(kind)));
   const gaps = new Map<string, string>();
-  if (listings.length < asked.length) gaps.set("policy", "Only what the policy allows is included.");
+  if (listings.length < asked.length) gaps.set("policy", LIMITED_BY_POLICY);
   for (let position: string | undefined = start; position; ) {
     const round: Chunk<AlertSummary> = await readRound(context, { listings, filter, gaps }, position);
     yield { ...round, items: round.items.filter(({ kind }) => context.admit(needOf(kind), true)) };

@@ -1,5 +1,7 @@
 import * as z from "zod";
 import { lazy } from "../../core/lazy.js";
+import { identifier, type Line, line } from "../../render/line.js";
+import { facts } from "../common/format.js";
 import type { Alert, AlertKind, AlertSeverity, AlertSummary } from "./types.js";
 
 /** The gravest first. */
@@ -133,4 +135,14 @@ export function toAlertSummary(kind: AlertKind, raw: RawAlert): AlertSummary {
   const state = raw.state ?? (raw as RawCodeAlert).most_recent_instance?.state ?? "open";
   const { number, created_at: createdAt, html_url: url } = raw;
   return { kind, number, state, ...SCANNERS[kind].summarize(raw), createdAt, url };
+}
+
+/** Where it is, and what would fix it. */
+export function whereabouts(alert: AlertSummary): Line | undefined {
+  return facts(
+    alert.package,
+    alert.path && line`${identifier(alert.path)}${alert.line && `:${alert.line}`}`,
+    alert.package && (alert.fixedIn ? line`fixed in ${alert.fixedIn}` : "no fix yet"),
+    alert.validity !== "unknown" && alert.validity,
+  );
 }

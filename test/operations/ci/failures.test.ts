@@ -209,3 +209,45 @@ describe("ci.failures", () => {
     expect((await failure(github.ci.failures({ ref: "main" }))).code).toBe("network");
   });
 });
+
+describe("ci.failures beside the base branch", () => {
+  function failingPull(options) {
+    const { sandbox, repo, connect } = setUp(options);
+    const { number } = repo.addPull({ head: "fix", changes: { "a.txt": "a" } });
+    repo.addRun({ branch: "fix", event: "pull_request", jobs: [failedJob("test", CAUSE)] });
+    const github = connect();
+    const onBase = async () => (await github.ci.failures({ pr: number })).failures.map((one) => one.onBase);
+    return { sandbox, repo, onBase, say: () => outputOf(toolOf(github, "ci.failures"), { pr: number }) };
+  }
+
+  it("says that the check fails there too, at no further request", async () => {
+    const { sandbox, repo, say } = failingPull();
+    repo.addRun({ jobs: [failedJob("test", CAUSE)] });
+    expect(await say()).toMatch(/## test: .*fails on the base branch too/);
+    expect(sandbox.requests.map(({ kind }) => kind)).toEqual(["graphql", "rest", "storage"]);
+  });
+
+  it("goes by the latest run there", async () => {
+    const { repo, say } = failingPull();
+    repo.addRun({ jobs: [failedJob("test", CAUSE)] });
+    repo.addRun({ jobs: [{ name: "test" }] });
+    expect(await say()).toMatch(/## test: .*passes on the base branch/);
+  });
+
+  it.each([
+    ["was cancelled", { jobs: [{ name: "test", conclusion: "cancelled" }] }],
+    ["was skipped", { jobs: [{ name: "test", conclusion: "skipped" }] }],
+    ["still runs", { jobs: [{ name: "test", status: "in_progress" }] }],
+    ["is another workflow's", { workflow: "nightly.yml", jobs: [failedJob("test", CAUSE)] }],
+  ])("claims nothing where the check %s", async (_, run) => {
+    const { repo, onBase } = failingPull();
+    repo.addRun(run);
+    expect(await onBase()).toEqual([undefined]);
+  });
+
+  it("compares a status too", async () => {
+    const { repo, onBase } = failingPull();
+    for (const ref of ["main", "fix"]) repo.addStatus({ ref, context: "deploy", state: "error" });
+    expect(await onBase()).toEqual([undefined, "failing"]);
+  });
+});
