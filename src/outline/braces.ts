@@ -6,7 +6,7 @@ import type { Found, Outline } from "./types.js";
 
 const OPAQUE =
   /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|\bR"(\w{0,16})\([\s\S]*?(?:\)\1"|$)|"(?:\\[\s\S]|[^"\\\n])*"?|(?<!\b\d\w{0,20})'(?:\\.|[^'\\\n]){1,8}'/g;
-const NAME_BEFORE_PARAMETERS = /((?:\w+ ?:: ?)*(?:operator\b ?(?:\(\)|[^(]+?)|~?\w+)) ?\(\)/g;
+const NAME_BEFORE_PARAMETERS = /(?!\B\w)((?:\w+ ?:: ?)*(?:operator\b ?(?:\(\)|[^(]+?)|~?\w+)) ?\(\)/g;
 const NOT_A_FUNCTION = /^(?:__\w+__|__declspec|decltype|alignas|noexcept|throw|requires)$/;
 const TYPE = /\b(class|struct|union|enum|namespace)\b((?:[^:]|::)*)/;
 const LOCAL_CLASS = /^(?:class|struct) \w+(?: final)?\s*(?::[^=]*)?$/;
@@ -74,8 +74,12 @@ export function findByBraces(source: string): Outline<Found> {
   const text = withoutDirectives(source.replace(OPAQUE, blank));
   const lineAt = lineFinder(text);
   const definitions: Found[] = [];
-  /** For each open brace. Only one that `holds` definitions is looked into. */
+  /**
+   * One entry for each open brace. `holds`: definitions can stand inside it, as in a class. `isInHead`: it is a part of
+   * the statement around it, which goes on after it closes.
+   */
   const open: { found?: Found; holds?: boolean; isInHead?: boolean; isTypedef?: boolean }[] = [];
+  // Where the next definition's head starts, where the last statement ended, and the parentheses open in the head.
   let [start, statement, parentheses] = [0, 0, 0];
   let oldStyle: { from: number; head: string } | undefined;
   let isBalanced = true;
@@ -99,9 +103,13 @@ export function findByBraces(source: string): Outline<Found> {
       if (mark === "{") open.push({ isInHead: true });
     } else if (mark === "(" || mark === ")") {
       parentheses = Math.max(0, parentheses + (mark === "(" ? 1 : -1));
+    } else if (mark === "{" && parentheses > 0) {
+      // A default argument.
+      open.push({ isInHead: true });
     } else if (mark === "{" || mark === ";") {
       const written = text.slice(start, index).trimStart();
-      const own = { from: index - written.length, head: written.slice(0, LONGEST_HEAD) };
+      start = index - written.length;
+      const own = { from: start, head: written.slice(0, LONGEST_HEAD) };
       if (mark === ";") {
         if (OLD_STYLE.test(own.head)) oldStyle = own;
         [start, parentheses] = [end, 0];
@@ -109,8 +117,8 @@ export function findByBraces(source: string): Outline<Found> {
       }
       const { from, head: unsimplified } = (written === "" && oldStyle) || own;
       const head = simplified(unsimplified);
-      // A default argument, or a member that a constructor sets with braces.
-      if (parentheses > 0 || (/\)[\w ]*:(?!:)/.test(head) && /\w$/.test(head))) {
+      // A member that a constructor sets with braces.
+      if (/\)[\w ]*:(?!:)/.test(head) && /\w$/.test(head)) {
         open.push({ isInHead: true });
         continue;
       }

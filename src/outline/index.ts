@@ -46,6 +46,10 @@ async function find(language: Language, text: string, signal?: AbortSignal): Pro
   }
 }
 
+/** Far above any real one. Without a bound, names would take memory by the square of their depth. */
+const LONGEST_OUTER_NAME = 500;
+
+/** Gives each definition its depth, and the names of those around it. */
 function nest(found: Found[]): Definition[] {
   const around: { to: number; fullName: string }[] = [];
   return found.map(({ from, to, owner, ...definition }) => {
@@ -53,7 +57,7 @@ function nest(found: Found[]): Definition[] {
     const isSentence = definition.kind === "heading" || definition.kind === "test";
     const outer = around.at(-1)?.fullName;
     const fullName = isSentence ? definition.name : [outer, owner, definition.name].filter(Boolean).join(".");
-    const depth = around.push({ to, fullName: isSentence ? "" : fullName }) - 1;
+    const depth = around.push({ to, fullName: isSentence ? "" : fullName.slice(-LONGEST_OUTER_NAME) }) - 1;
     return { ...definition, fullName, depth };
   });
 }

@@ -10,13 +10,38 @@ interface Layout {
   openers: RegExp[];
   /** A line above a definition that belongs to it. */
   attribute?: RegExp;
+  /** Takes out what `opaque` would mistake, and keeps every line. */
+  prepare?(text: string): string;
 }
 
 const C_LIKE =
   /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|"""[\s\S]*?(?:"""|$)|@"(?:[^"]|"")*"|"(?:\\.|[^"\\\n])*"?|'\\?.'/g;
-const MODIFIERS = String.raw`^(?:@[\w.:]+(?:\([^)]*\))? +|[a-z]+(?:\(set\))? +)*?`;
-const ANNOTATION = /^(?:@[\w.:]+(?:\(.*\))? *)+$/;
-const CSHARP_MEMBER = String.raw`^(?!(?:return|await|new|throw|else|yield|using|var|case|if|for|foreach|while|switch|catch|lock|when|from|where|select|in|is|and|or)\b)(?:(?:[\w.]+(?:<[^=(]*>)?|\([^()]*\))[?*[\],]* +)+(?:\w+\.)*`;
+/**
+ * A pair of brackets, with pairs of its kind nested inside. Each text can be read in only one way, whereas a repeated
+ * `\(.*\)` would backtrack for hours.
+ */
+function bracketed(open: string, close: string, depth = 5): string {
+  const inner = depth > 1 ? `|${bracketed(open, close, depth - 1)}` : "";
+  return `[${open}](?:[^${open}${close}]${inner})*[${close}]`;
+}
+
+const ANNOTATION = String.raw`@[\w.:]+(?:${bracketed("(", ")")})?`;
+const ONLY_ANNOTATIONS = new RegExp(`^(?:${ANNOTATION} *)+$`);
+const MODIFIERS = String.raw`^(?:${ANNOTATION} +|[a-z]+(?:\(set\))? +)*?`;
+const CSHARP_STATEMENT = String.raw`(?:return|await|new|throw|else|yield|using|var|case|if|for|foreach|while|switch|catch|lock|when|from|where|select|in|is|and|or)\b`;
+/** A modifier or a type, which may be a tuple. */
+const CSHARP_WORD = String.raw`(?:[\w.]+(?:${bracketed("<", ">")}[\w.]*)*|\([^()]*\))[?*[\],]*`;
+const CSHARP_MEMBER = String.raw`^(?!${CSHARP_STATEMENT})(?:${CSHARP_WORD} +)+(?:\w+\.)*`;
+
+/** `list <<ITEM` looks like a heredoc, and the search for its last line would go through the rest of the file. */
+function withoutFalseHeredocs(text: string): string {
+  const lastLineOf = new Map(
+    [...text.matchAll(/^[ \t]*([A-Z_]\w*)$/gm)].map(({ 1: word, index }) => [word, index]),
+  );
+  return text.replace(/<<(?=[~-]?["']?([A-Z_]\w*))/g, (opener, word: string, at: number) =>
+    (lastLineOf.get(word) ?? 0) > at ? opener : `${opener} `,
+  );
+}
 
 const LAYOUTS = {
   csharp: {
@@ -30,7 +55,7 @@ const LAYOUTS = {
   },
   kotlin: {
     opaque: C_LIKE,
-    attribute: ANNOTATION,
+    attribute: ONLY_ANNOTATIONS,
     openers: [
       new RegExp(String.raw`${MODIFIERS}(?<kind>class|interface|object|typealias) +(?<name>\w+)`),
       new RegExp(String.raw`${MODIFIERS}(?<kind>fun) +(?:[^(\x60]*[ .])?(?<name>\w+|\x60[^\x60]+\x60) *\(`),
@@ -39,7 +64,7 @@ const LAYOUTS = {
   },
   swift: {
     opaque: C_LIKE,
-    attribute: ANNOTATION,
+    attribute: ONLY_ANNOTATIONS,
     openers: [
       new RegExp(`${MODIFIERS}(?<kind>func) +(?<name>[^ (<]+|<+=?)`),
       new RegExp(
@@ -50,8 +75,9 @@ const LAYOUTS = {
     ],
   },
   ruby: {
+    prepare: withoutFalseHeredocs,
     opaque:
-      /#.*|^=begin[\s\S]*?^=end|<<[~-]?(["']?)([A-Z_]+)\1.*\n(?:.*\n){0,500}?[ \t]*\2$|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?/gm,
+      /#.*|^=begin[\s\S]*?(?:^=end|(?![\s\S]))|<<[~-]?(["']?)([A-Z_]\w*)\b\1[\s\S]*?^[ \t]*\2$|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?/gm,
     openers: [
       /^(?<kind>class|module) +(?:::)?(?<name>[A-Z][\w:]*)/,
       /^(?:[a-z_]+ +)?def +(?:\w+\.)?(?<name>[^ (;]+)/,
@@ -72,8 +98,8 @@ interface Row {
   code: string;
 }
 
-function rowsOf(text: string, { opaque }: Layout): Row[] {
-  return text
+function rowsOf(text: string, { opaque, prepare }: Layout): Row[] {
+  return (prepare?.(text) ?? text)
     .replace(opaque, (hidden) => (/^["'@<]/.test(hidden) ? '""' : "") + hidden.replace(/[^\n]+/g, ""))
     .split("\n")
     .map((line, index) => ({
@@ -90,10 +116,14 @@ export function findByLayout(language: keyof typeof LAYOUTS, text: string): Outl
   const definitions: Found[] = [];
   const open: { indent: number; found: Found }[] = [];
 
+  function closeInnermost(endLine: number): void {
+    Object.assign(open.pop()?.found ?? {}, { endLine, to: endLine + 1 });
+  }
+
   for (const [index, { number, indent, code }] of rows.entries()) {
     const hasEnded = (outer: number): boolean =>
       indent < outer || (indent === outer && !CONTINUES.test(code));
-    while (hasEnded(open.at(-1)?.indent ?? -1)) open.pop();
+    while (hasEnded(open.at(-1)?.indent ?? -1)) closeInnermost(rows[index - 1]?.number ?? 0);
     const { name, kind, property } =
       layout.openers.map((opener) => opener.exec(code)).find(Boolean)?.groups ?? {};
     if (name) {
@@ -112,8 +142,8 @@ export function findByLayout(language: keyof typeof LAYOUTS, text: string): Outl
       open.push({ indent, found });
       definitions.push(found);
     }
-    for (const { found } of open) [found.endLine, found.to] = [number, number + 1];
-    if (open.at(-1)?.indent === indent && CLOSES.test(code)) open.pop();
+    if (open.at(-1)?.indent === indent && CLOSES.test(code)) closeInnermost(number);
   }
+  while (open.length > 0) closeInnermost(rows.at(-1)?.number ?? 0);
   return { definitions, approximate: true };
 }

@@ -82,6 +82,13 @@ const SAMPLES = [
     "1-6 A, 2-4 A.b, 5-5 A.init",
   ],
   ["a.rb", "module A\n  def self.b?\n    <<~X\ndef no\n    X\n  rescue\n  end\nend\n", "1-8 A, 2-7 A.b?"],
+  [
+    "api.kt",
+    'interface A {\n  @GET("b") fun b(id: Int)\n  @Tag(of(1))\n  @GET(at("c")) fun c(id: Int)\n}\n',
+    "1-5 A, 2-2 A.b, 3-4 A.c",
+  ],
+  ["tuple.cs", "class A\n{\n  Task<(int, List<B>)> C()\n  {\n  }\n}\n", "1-6 A, 3-5 A.C"],
+  ["shift.rb", "def a\n  list <<ITEM\nend\ndef b\nend\n", "1-3 a, 4-5 b"],
   ["a.md", "---\nx: 1\n---\n# A\n```\n# no\n```\n\nB\n--\ntext\n\n# C #\n", "4-11 A, 9-11 B, 13-13 C"],
 ];
 
@@ -99,6 +106,21 @@ describe("outlines", () => {
       }
     },
   );
+
+  // A hang fails by the test's own time limit.
+  it.each([
+    ["annotations.kt", `${"@a()".repeat(49)}x\nfun a() {}\n`, 1],
+    ["generics.cs", `${"a<> ".repeat(49)};\nclass A\n`, 1],
+    ["unclosed.rb", `def a\n${"<<A ".repeat(100_000)}\n${"=begin\n".repeat(100_000)}`, 1],
+    ["spaces.c", `int a() {}${" ".repeat(400_000)}(${"{}".repeat(50_000)}`, 1],
+    ["deep.cpp", `namespace ${"a".repeat(1500)}{`.repeat(300) + "enum b{};".repeat(20_000), 20_300],
+  ])("of %s take no more time and memory than its size calls for", async (path, text, count) => {
+    const { github } = setUp({ repo: { files: { [path]: text } } });
+    const { files } = await github.files.read({ paths: [path], outline: true });
+    expect(files[0].definitions.length).toBeGreaterThan(0);
+    expect(files[0].definitions.length).toBeLessThanOrEqual(count);
+    expect(files[0].definitions.every(({ fullName }) => fullName.length < 2500)).toBe(true);
+  });
 
   it("say where they are unsure, or have none", async () => {
     const { tool } = setUp({
