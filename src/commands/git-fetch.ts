@@ -1,10 +1,11 @@
 import { quoted } from "../core/errors.js";
 import { shortBranch } from "../core/names.js";
 import { needs } from "../permissions/needs.js";
-import { type GitConfig, isOff } from "./checkout.js";
+import { type Checkout, type GitConfig, isOff } from "./checkout.js";
 import type { Arguments } from "./flags.js";
 import { checkoutLoss } from "./git-discards.js";
 import { MERGE } from "./git-local.js";
+import { spellingsOf } from "./git-refspecs.js";
 import { defaultRemote, locate, remoteNames, repoOfRemote, submodulesRefused } from "./git-remotes.js";
 import { overwrittenBranches } from "./lost-commits.js";
 import { unsupported } from "./refusal.js";
@@ -28,6 +29,18 @@ function checkRefspec(refspec: string, remote: string): void {
   throw unsupported(`Fetching into ${quoted(destination)}`, "Fetch into a local branch.");
 }
 
+/** The local branches that these refspecs fetch into. A destination may hold one `*`. */
+async function branchesWrittenBy(refspecs: string[], checkout: Checkout): Promise<string[]> {
+  const destinations = refspecs.flatMap((refspec) => refspec.split(":")[1] || []);
+  if (destinations.length === 0) return [];
+  const branches = [...(await checkout.refs()).keys()].filter((ref) => ref.startsWith("refs/heads/"));
+  const fits = (ref: string, destination: string): boolean => {
+    const [start = "", end] = destination.split("*");
+    return end === undefined ? spellingsOf(start).includes(ref) : ref.startsWith(start) && ref.endsWith(end);
+  };
+  return branches.filter((ref) => destinations.some((one) => fits(ref, one))).map(shortBranch);
+}
+
 async function fetching(given: Arguments, setting: Setting): Promise<Effect> {
   const { checkout } = setting;
   const config = await checkout.config();
@@ -41,12 +54,18 @@ async function fetching(given: Arguments, setting: Setting): Promise<Effect> {
   if (hasSubmodules && recurses && !given.isOn("no-recurse-submodules")) throw submodulesRefused("A fetch");
 
   const isAll = given.isOn("all") || (named === undefined && config.isOn("fetch.all"));
-  const overwritten = refspecs
-    .filter((refspec) => !given.isOn("dry-run") && (given.isOn("force") || refspec.startsWith("+")))
-    .flatMap((refspec) => refspec.split(":")[1] || []);
   return {
     ...reading(isAll ? remoteNames(config) : [remote], config, setting),
-    inspect: () => overwrittenBranches(checkout, overwritten.map(shortBranch)),
+    async inspect() {
+      if (given.isOn("dry-run")) return {};
+      const prunes =
+        given.isOn("prune") || config.isOn("fetch.prune") || config.isOn(`remote.${remote}.prune`);
+      // Pruning deletes each branch that a pattern fits and the remote lacks.
+      const destructive = refspecs.filter(
+        (refspec) => given.isOn("force") || refspec.startsWith("+") || (prunes && refspec.includes("*")),
+      );
+      return overwrittenBranches(checkout, await branchesWrittenBy(destructive, checkout));
+    },
   };
 }
 

@@ -60,7 +60,7 @@ export async function skippedCommits(
   return upTo && target ? strandedCommits(checkout, [moved], target, upTo) : {};
 }
 
-/** What a forced fetch into local branches drops. One that only a fetch has moved holds nobody's work. */
+/** What a fetch drops by overwriting or pruning these local branches. One that a fetch moved last holds nobody's work. */
 export async function overwrittenBranches(checkout: Checkout, branches: string[]): Promise<Inspection> {
   const lastMoves = await Promise.all(
     branches.map((name) =>

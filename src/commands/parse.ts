@@ -67,13 +67,15 @@ function splitGit(args: string[]): [path: string[], rest: string[]] {
 const PROSE_FLAGS = ["body", "comment", "message", "notes"];
 
 /** Turns `--body-file -` and its kin into the flag that takes the text itself. */
-function withInput(args: string[], input: string): string[] {
+function withInput(program: Program, args: string[], input: string): string[] {
+  const isSeparate = (word: string, index: number): boolean =>
+    /^(?:-F|--(?:body-|notes-)?file)$/.test(word) && args[index + 1] === "-";
   const at = args.findIndex(
-    (word, index) => /^(?:-F|--(?:body-|notes-)?file)$/.test(word) && args[index + 1] === "-",
+    (word, index) => isSeparate(word, index) || /^(?:-F|--(?:body-|notes-)?file=)-$/.test(word),
   );
   if (at < 0) throw unsupported("A heredoc that no flag reads", "Add --body-file - or -F -.");
-  const flag = args[0] === "commit" ? "message" : args[0] === "release" ? "notes" : "body";
-  return args.toSpliced(at, 2, `--${flag}=${input}`);
+  const flag = program === "git" ? "message" : splitGh(args)[0][0] === "release" ? "notes" : "body";
+  return args.toSpliced(at, isSeparate(args[at] as string, at) ? 2 : 1, `--${flag}=${input}`);
 }
 
 /** A gh command's arguments with some flags set, or removed if undefined, and perhaps another first operand. */
@@ -101,7 +103,7 @@ export async function parseCommand(line: string, { isForShell = true } = {}): Pr
       `Only gh and git can run. ${STOP_ADVICE}`,
     );
   }
-  const args = input === undefined ? typed : withInput(typed, input);
+  const args = input === undefined ? typed : withInput(program, typed, input);
   const help = helpArguments(program, args, TABLES[program]);
   if (help)
     return { line, program, args: help, name: `${program} help`, subcommand: HELP, given: new Arguments() };

@@ -192,4 +192,11 @@ describe.skipIf(isOldGh)("text for gh", () => {
       await outputOf(command, { command: `gh issue comment 1 -R acme/app ${rest}` });
     expect(issue.comments.map(({ body }) => body)).toEqual([text, text]);
   });
+
+  it("can be a heredoc wherever -R stands, and however its flag is spelled", async () => {
+    const { command, issue, repo } = await setUpGh();
+    await outputOf(command, { command: "gh issue comment 1 -R acme/app --body-file=- <<'EOF'\nHello\nEOF" });
+    await outputOf(command, { command: "gh -R acme/app release create v9 -F - <<'EOF'\nNotes\nEOF" });
+    expect([issue.comments.at(-1).body, repo.releases.at(-1).body]).toEqual(["Hello", "Notes"]);
+  });
 });

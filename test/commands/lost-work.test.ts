@@ -15,6 +15,9 @@ test("dropping commits that nothing else has is asked about, and moving among ke
     "reset --keep HEAD~1",
     "branch -D side",
     "fetch origin +main:side",
+    "fetch origin +main:heads/side",
+    "fetch origin '+refs/heads/m*:refs/heads/s*'",
+    "fetch --prune origin 'refs/heads/*de:refs/heads/*de'",
     "branch -f side main",
     "branch -M pushed side",
     "checkout -B side",
@@ -27,6 +30,9 @@ test("dropping commits that nothing else has is asked about, and moving among ke
     "reset HEAD~1",
     "branch -D pushed",
     "fetch origin main:side",
+    "fetch origin 'refs/heads/s*:refs/heads/s*'",
+    "fetch --prune origin '+refs/heads/p*:refs/heads/p*'",
+    "fetch --prune origin '+refs/heads/*:refs/remotes/origin/*'",
     "fetch --force origin main:pushed",
     "branch -M side other",
     "checkout -B fresh",
@@ -35,6 +41,8 @@ test("dropping commits that nothing else has is asked about, and moving among ke
   ];
   for (const line of keeping) expect(await decisionOn(line)).toEqual([line, "allow"]);
   expect((await tool.plan({ command: "git branch -D side" })).preview).toContain("Agent: Only on side");
+  git("config", "fetch.prune", "true");
+  expect((await decisionOn("fetch origin 'refs/heads/s*:refs/heads/s*'"))[1]).toBe("ask");
   git("tag", "kept", "side");
   expect((await decisionOn("branch -D side"))[1]).toBe("allow");
 });
