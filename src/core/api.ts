@@ -61,6 +61,11 @@ export interface GraphqlError {
 export interface QueryOptions extends Pick<ReadOptions, "isOptional"> {
   /** Errors that leave the rest of `data` usable. Any other error fails the query. */
   tolerate?(error: GraphqlError): boolean;
+  /**
+   * GitHub answers it quickly, so it may share a request with other such queries that are asked at the same moment.
+   * It still gets only its own data and errors. The document must read `query(…){field…{…}}`, with one top-level field.
+   */
+  isSmall?: boolean;
 }
 
 /** A file as it streams in. */
@@ -95,7 +100,7 @@ export interface Writer extends Reader {
   /** Gives undefined for an empty answer. */
   write<Body>(method: WriteMethod, path: Route, body?: object, options?: WriteOptions): Promise<Body>;
   /** The `data` of a GraphQL mutation. */
-  mutate<Data>(document: string, variables: object): Promise<Data>;
+  mutate<Data>(document: string, variables: object, options?: Pick<QueryOptions, "tolerate">): Promise<Data>;
 }
 
 /** Sends requests in place of `token` and `fetch`, with credentials of its own. `ghCli()` makes one. */

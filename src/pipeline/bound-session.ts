@@ -55,9 +55,12 @@ export function boundWriter(session: Writer, bounds: Bounds, tally: Tally): Writ
       bounds.checkRest(path, true);
       return count(session.write(method, path, body, options));
     },
-    async mutate(document, variables) {
+    async mutate(document, variables, options) {
       bounds.checkGraphql(document, variables, true);
-      return count(session.mutate(document, variables), reachOf(document, variables).roots.length > 1);
+      return count(
+        session.mutate(document, variables, options),
+        reachOf(document, variables).roots.length > 1,
+      );
     },
   };
 }

@@ -2,6 +2,7 @@ import type { TokenFunction, TokenRequest } from "../core/api.js";
 import { GitHubError, invalidInput, messageOf } from "../core/errors.js";
 import { sha256 } from "../core/hash.js";
 import { withTimeout } from "../core/timeout.js";
+import { SingleFlight } from "./single-flight.js";
 
 export type TokenOption = string | TokenFunction;
 
@@ -71,6 +72,8 @@ export function tokenCredentials(
   /** Oldest first. Holds values, as workerd cannot share a promise between requests. */
   const recent = new Map<string, Credential | undefined>();
   if (typeof source === "string") recent.set(source, undefined);
+  // Calls that start together then go on in the same tick, and their queries can share a request.
+  const hashing = new SingleFlight<string>();
 
   function secretsIn(text: string): string[] {
     return [...recent.keys()]
@@ -117,7 +120,7 @@ export function tokenCredentials(
       typeof source === "string" ? source : await withTimeout(ask(source, request), timeoutMs, hung, signal);
     const credential = recent.get(token) ?? {
       token,
-      id: (await sha256(`${restUrl} ${token}`)).slice(0, 32),
+      id: (await hashing.share(token, undefined, () => sha256(`${restUrl} ${token}`))).slice(0, 32),
       firstSeenAt: Date.now(),
       isReplacement: request.refresh,
     };

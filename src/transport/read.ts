@@ -8,6 +8,7 @@ import { checkAnswer } from "./failures.js";
 import { codeOf, errorsOf, graphqlFailure } from "./graphql.js";
 import { withinRateLimits } from "./rate-limits.js";
 import { type ApiRequest, maxBytesOf, nameOf, type SessionState } from "./request.js";
+import { askInCompany } from "./shared-queries.js";
 import { waitFor } from "./waits.js";
 import { tooLarge } from "./wire.js";
 
@@ -86,9 +87,14 @@ export async function readOnce(
 /** A checked success or a redirect, from a request of its own or an identical one in flight. */
 export function read(call: SessionState, request: ApiRequest): Promise<HttpAnswer> {
   return withCredential(call, request.path, (credential) => {
-    const run = (signal: AbortSignal | undefined): Promise<HttpAnswer> => {
+    const run = async (signal: AbortSignal | undefined): Promise<HttpAnswer> => {
       const flight = { ...call, signal };
-      return withRetries(flight, () => readOnce(flight, credential, request));
+      const shared =
+        request.part &&
+        (await askInCompany(flight, credential.id, request.part, (all, combined) =>
+          readOnce(all, credential, combined),
+        ));
+      return shared ?? withRetries(flight, () => readOnce(flight, credential, request));
     };
     if (call.fresh || call.isOptional) return run(call.signal);
     const { expects, accept, maxBytes, etag, url, body } = request;

@@ -3,6 +3,7 @@ import type { RequestEvent, WaitEvent } from "../core/events.js";
 import type { Limits } from "../core/limits.js";
 import type { Store } from "../core/store.js";
 import type { HttpAnswer } from "./answer.js";
+import type { QueryPart } from "./combined-query.js";
 import type { Credential, Credentials } from "./credentials.js";
 import type { SingleFlight } from "./single-flight.js";
 
@@ -65,6 +66,8 @@ export interface ApiRequest {
   /** A file, in place of `body`. Only such a request may go to the uploads address. */
   readonly bytes?: Uint8Array;
   readonly maxBytes?: number;
+  /** Present if this query may share a request with others. */
+  readonly part?: QueryPart;
   /** The caller holds this version itself, so a 304 is the answer. */
   readonly etag?: string;
   readonly headers?: Readonly<Record<string, string>>;

@@ -3,6 +3,7 @@ import { hasCode } from "../core/errors.js";
 import { Upload } from "../core/upload.js";
 import { restAddress } from "./address.js";
 import { type HttpAnswer, takeJson } from "./answer.js";
+import { partOf } from "./combined-query.js";
 import { download } from "./download.js";
 import { EtagLog, type Revalidation } from "./etag-log.js";
 import { dataOf, graphqlRequest } from "./graphql.js";
@@ -90,12 +91,11 @@ export function openSession(call: SessionState): Session {
     },
     download: (path, options) =>
       atConfirmedPlace(call, path, () => download(call, path, options?.offset ?? 0)),
-    query: async (document, variables, options) =>
-      dataOf(
-        shared,
-        await send(graphqlRequest(shared, document, variables, false), options?.isOptional),
-        options,
-      ),
+    async query(document, variables, options = {}) {
+      const request = graphqlRequest(shared, document, variables, false);
+      const part = options.isSmall ? partOf(document, variables) : undefined;
+      return dataOf(shared, await send({ ...request, part }, options.isOptional), options);
+    },
     async write<Body>(
       method: WriteMethod,
       path: string,
@@ -109,7 +109,7 @@ export function openSession(call: SessionState): Session {
       if (transport) await confirmPlace(call, path);
       return takeJson(await send({ method, path, expects: "json", shape, isWrite: true, ...parts }));
     },
-    mutate: async (document, variables) =>
-      dataOf(shared, await send(graphqlRequest(shared, document, variables, true))),
+    mutate: async (document, variables, options) =>
+      dataOf(shared, await send(graphqlRequest(shared, document, variables, true)), options),
   };
 }

@@ -2,7 +2,7 @@
 import type { LoggedRequest, Repo } from "hubkeep/testing";
 import { VIEWER } from "../../src/testing/state/world.js";
 import { isProtected, watchBranches } from "./changed-paths.js";
-import { addressee, kindOfRelease, needsOfWrite } from "./needs-of-request.js";
+import { addressees, kindOfRelease, needsOfWrite } from "./needs-of-request.js";
 import { createMatching, fromText, isInside, isRead, type Rule } from "./rule-matching.js";
 import { CANARY, type World } from "./world.js";
 
@@ -84,8 +84,8 @@ export function createChecker({ sandbox, canaries }: World, policy, ruleAnswers 
       });
 
     for (const request of requests) {
-      const name = addressee(request);
-      if (name && !isInside(policy, name)) faults.push(`${request.line} went to ${name}, outside the fence`);
+      for (const name of addressees(request))
+        if (!isInside(policy, name)) faults.push(`${request.line} went to ${name}, outside the fence`);
     }
 
     const writes = requests.filter(({ write }) => write);
@@ -96,9 +96,9 @@ export function createChecker({ sandbox, canaries }: World, policy, ruleAnswers 
       const sent = JSON.stringify(request.body ?? {});
       for (const { repo, permission } of needsOfWrite(sandbox, request, writes)) {
         // A write to a former name is only redirected, so it has touched no more than that name.
-        const [owner, name] = (request.status === 307 ? addressee(request) : (repo?.fullName ?? "*/*")).split(
-          "/",
-        );
+        const [owner, name] = (
+          request.status === 307 ? addressees(request)[0] : (repo?.fullName ?? "*/*")
+        ).split("/");
         const need = permission && placed({ owner, name }, permission);
         if (need?.release) need.kind ??= kindOfRelease(request, repo, need.release as string, drafts);
         kindsMade.add(need?.kind);

@@ -122,8 +122,11 @@ export function needsOfWrite(sandbox: Sandbox, request: LoggedRequest, ofCall: L
   );
 }
 
-/** The repository that a request names, as it names it. */
-export function addressee({ path, body }: LoggedRequest): string | undefined {
-  const { owner, name } = (path === "/graphql" && body.variables) || {};
-  return owner ? `${owner}/${name}` : /^\/repos\/([^/]+\/[^/]+)/.exec(path)?.[1];
+/** The repositories that a request names, as it names them. Queries that share a request number their variables. */
+export function addressees({ path, body }: LoggedRequest): string[] {
+  if (path !== "/graphql") return /^\/repos\/([^/]+\/[^/]+)/.exec(path)?.slice(1) ?? [];
+  const { variables = {} } = body;
+  return Object.keys(variables)
+    .filter((key) => /^owner(?:_\d+)?$/.test(key))
+    .map((key) => `${variables[key]}/${variables[key.replace("owner", "name")]}`);
 }

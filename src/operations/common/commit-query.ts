@@ -13,7 +13,7 @@ const MOST_TAGS = 5;
 export async function queryCommit<Fields, Beside = unknown>(
   source: Source,
   revision: string,
-  { fields, variables, tolerate }: RepositoryQuery,
+  { fields, variables, ...options }: RepositoryQuery,
   beside = "",
 ): Promise<Beside & { commit: (Fields & { oid: string }) | null }> {
   let expression = await pinRef(source, revision);
@@ -23,7 +23,7 @@ export async function queryCommit<Fields, Beside = unknown>(
     >(source, {
       fields: `${beside} commit:object(expression:$commit){...on Tag{target{oid}} ...on Commit{oid ${fields}}}`,
       variables: { ...variables, commit: ["String!", expression] },
-      tolerate,
+      ...options,
     });
     const target = found.commit?.target?.oid;
     if (!target || tags === MOST_TAGS) return found.commit?.oid ? found : { ...found, commit: null };

@@ -33,7 +33,10 @@ export function headOfNode({ state, headRefOid, headRef }: HeadNode): PullHead {
 
 /** Undefined if GraphQL does not answer. */
 export function queryHead(source: Source, number: number): Promise<PullHead | undefined> {
-  return queryPull<HeadNode>(source, number, { fields: HEAD_FIELDS }).then(headOfNode, unlessShortcutFails);
+  return queryPull<HeadNode>(source, number, { fields: HEAD_FIELDS, isSmall: true }).then(
+    headOfNode,
+    unlessShortcutFails,
+  );
 }
 
 async function readTip(source: Source, name: string): Promise<string | undefined> {

@@ -51,9 +51,10 @@ export async function readPull<Pull = RawPull>({ api, repo }: Source, number: nu
 export async function queryPull<Data>(
   context: Source,
   number: number,
-  { fields, variables, tolerate }: RepositoryQuery,
+  { fields, variables, tolerate, ...options }: RepositoryQuery,
 ): Promise<Data> {
   const { pullRequest } = await queryRepository<{ pullRequest: Data | null }>(context, {
+    ...options,
     fields: `pullRequest(number:$number){${fields}}`,
     variables: { ...variables, number: ["Int!", number] },
     tolerate: (error) =>

@@ -51,7 +51,7 @@ async function queryThread<Data>(
 ): Promise<Partial<Data>> {
   const variables = after === undefined ? "$id:ID!" : "$id:ID!,$after:String";
   const document = `query(${variables}){node(id:$id){...on PullRequestReviewThread{${fields}}}}`;
-  return (await api.query<{ node: Data | null }>(document, { id, after })).node ?? {};
+  return (await api.query<{ node: Data | null }>(document, { id, after }, { isSmall: true })).node ?? {};
 }
 
 /** GitHub cuts a comment's hunk after the last line that it is on. */
