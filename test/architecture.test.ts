@@ -61,6 +61,16 @@ function circlesIn(edges: { file: string; path?: string }[]): string[] {
   return [...new Set(circles)];
 }
 
+/** The files that load at once with this one. */
+function loadedWith(entry: string): string[] {
+  const files = new Set([entry]);
+  for (const file of files) {
+    for (const [, name] of sourceOf(file).matchAll(/^(?:import|export) (?!type )[^;]*? from "(\.[^"]*)"/gm))
+      files.add(join(file, "..", name).replace(/\.js$/, ".ts"));
+  }
+  return [...files];
+}
+
 describe("the source", () => {
   it("imports only from folders above", () => {
     const local = imports.filter(({ isLocal }) => isLocal);
@@ -74,6 +84,15 @@ describe("the source", () => {
     const closing = { file: join("core", "errors.ts"), path: "index.ts" };
     expect(circlesIn([...imports, closing]).length).toBeGreaterThan(0);
   });
+
+  it.each(["index.ts", "define/index.ts", "adapters/ai-sdk.ts", "adapters/mcp.ts"])(
+    "loads no operation with %s, so that start-up does not grow with them",
+    (entry) => {
+      const modules = (file) => loadedWith(file).filter((one) => /^operations.[^.]+.index\.ts$/.test(one));
+      expect(modules(join(entry))).toEqual([]);
+      expect(modules(join("client", "methods.ts"))).toContain(join("operations", "issues", "index.ts"));
+    },
+  );
 
   it("takes zod as a namespace, since `import { z }` keeps a bundler from dropping its locales", () => {
     const users = imports.filter(({ target }) => target === "zod").map(({ file }) => file);

@@ -6,7 +6,7 @@ import type { JsonSchema } from "../../src/index.js";
 import { type NamedOperation, operations } from "../../src/operations/registry.js";
 import { asJson, SCENARIOS } from "../../src/testing/scenarios/index.js";
 import type { Some } from "../../src/testing/scenarios/types.js";
-import { usualFieldsOf } from "../../src/tools/operation-tool.js";
+import { usualFieldsOf } from "../../src/tools/operation-fields.js";
 import { published } from "../../src/tools/schema.js";
 import type { ObjectSchema } from "../../src/tools/types.js";
 

@@ -1,6 +1,6 @@
 import { operations } from "../../src/operations/registry.js";
 import { usesDefaultRepo } from "../../src/pipeline/validate.js";
-import { usualFieldsOf } from "../../src/tools/operation-tool.js";
+import { usualFieldsOf } from "../../src/tools/operation-fields.js";
 import { published } from "../../src/tools/schema.js";
 
 export function generateSchemas(): string {

@@ -1,8 +1,8 @@
 import { type GitHubError, invalidInput } from "../core/errors.js";
 import { isRecord } from "../core/values.js";
 import { dryRunBatch, runBatch } from "../pipeline/batch.js";
-import { writeNamed } from "../pipeline/batch-input.js";
 import { type Client, withCall } from "../pipeline/call.js";
+import { writeNamed } from "../pipeline/operation-named.js";
 import { OperationWrite } from "../pipeline/operation-write.js";
 import { planOf, readPlan } from "../pipeline/plans.js";
 import { outcomeOf } from "../pipeline/sent.js";

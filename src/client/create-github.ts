@@ -1,14 +1,10 @@
+import { deferring } from "../core/deferred.js";
 import { invalidInput } from "../core/errors.js";
-import { type NamedOperation, type OperationModules, ownActionsOf } from "../define/named.js";
-import type { Operation } from "../define/operation.js";
+import { type ListedOperation, type OperationModules, ownActionsOf } from "../define/named.js";
 import { explainPolicy } from "../permissions/instructions.js";
-import { type Call, type Client, withCall } from "../pipeline/call.js";
+import type { Client } from "../pipeline/call.js";
 import { localConversation, storedConversation } from "../pipeline/conversation.js";
-import { dryRun } from "../pipeline/dry-run.js";
-import { OperationWrite } from "../pipeline/operation-write.js";
-import { planOf } from "../pipeline/plans.js";
 import { processStore } from "../pipeline/process-store.js";
-import { runRead } from "../pipeline/read.js";
 import type {
   ApplyOptions,
   BatchCall,
@@ -17,14 +13,12 @@ import type {
   CompletePlan,
   Plan,
 } from "../pipeline/types.js";
-import { type Input, validate } from "../pipeline/validate.js";
-import { runWrite } from "../pipeline/write.js";
 import { memoryStore } from "../stores/memory.js";
 import { connect } from "../transport/connection.js";
 import type { Modules, PlanModules } from "./api.generated.js";
-import { apply, batch, planBatch } from "./batches.js";
+import { CATALOG } from "./catalog.generated.js";
 import { readOptions } from "./options.js";
-import { withOwnOperations } from "./own-operations.js";
+import { readOwnOperations } from "./own-operations.js";
 import type { OwnMethods } from "./own-types.js";
 import { createPermissionControl } from "./permission-control.js";
 import type { GitHubOptions, InstructionOptions, PermissionControl } from "./types.js";
@@ -69,30 +63,33 @@ export function clientOf(github: GitHub): Client {
 }
 
 /** The built-in operations, and the client's own. */
-export function operationsOf(github: GitHub): readonly NamedOperation[] {
-  return clientOf(github).operations;
+export function operationsOf(client: Client): ListedOperation[] {
+  return [...CATALOG, ...client.ownOperations];
 }
 
-function methodsOf(client: Client, operations: readonly NamedOperation[]): Modules & { plan: PlanModules } {
+const withMethods = deferring(() => import("./methods.js"));
+
+function methodsOf(client: Client): Omit<GitHub, "permissions" | "instructions"> {
+  const bound = (name: keyof typeof import("./methods.js")): ((...args: unknown[]) => Promise<unknown>) =>
+    withMethods((methods, ...args: unknown[]) => Reflect.apply(methods[name], undefined, [client, ...args]));
+  const [perform, plan] = [bound("perform"), bound("plan")];
   const modules: Record<string, Record<string, Method>> = {};
-  const plan: typeof modules = {};
-  for (const { name, module, method, operation } of operations) {
-    const add = (target: typeof modules, run: (call: Call, input: Input) => Promise<unknown>): void => {
+  const plans: typeof modules = {};
+  for (const { name, module, method, operation } of operationsOf(client)) {
+    const add = (target: typeof modules, run: typeof perform): void => {
       target[module] ??= {};
-      target[module][method] = (input, options) =>
-        withCall(client, name, options, (call) => run(call, validate(operation, input, client.defaultRepo)));
+      target[module][method] = (input, options) => run(name, input, options);
     };
-    add(modules, (call, input) => perform(call, operation, input));
-    if (operation.kind === "write")
-      add(plan, async (call, input) => planOf(await dryRun(new OperationWrite(call, operation, input))));
+    add(modules, perform);
+    if (operation.kind === "write") add(plans, plan);
   }
   // The generated interfaces come from the same registry, and a test holds them to it.
-  return { ...modules, plan } as unknown as Modules & { plan: PlanModules };
-}
-
-async function perform(call: Call, operation: Operation, input: Input): Promise<unknown> {
-  if (operation.kind === "write") return (await runWrite(new OperationWrite(call, operation, input))).data;
-  return (await runRead(call, operation, input)).data;
+  return {
+    ...modules,
+    plan: { ...plans, batch: bound("planBatch") },
+    batch: bound("batch"),
+    apply: bound("apply"),
+  } as unknown as GitHub;
 }
 
 /**
@@ -113,8 +110,8 @@ export function createGitHub<Own extends OperationModules>(
  */
 export function createGitHub(options?: GitHubOptions): GitHub;
 export function createGitHub(options: GitHubOptions = {}): GitHub {
-  const operations = withOwnOperations(options?.operations);
-  const settings = readOptions(options, ownActionsOf(operations));
+  const ownOperations = readOwnOperations(options?.operations);
+  const settings = readOptions(options, ownActionsOf(ownOperations));
   const {
     token,
     baseUrl,
@@ -134,7 +131,7 @@ export function createGitHub(options: GitHubOptions = {}): GitHub {
     hasGivenStore: settings.store !== undefined,
     sharedStore: settings.store ?? processStore(connection.fetch ?? transport),
     connection,
-    operations,
+    ownOperations,
     conversation:
       conversationId === undefined
         ? localConversation()
@@ -142,13 +139,8 @@ export function createGitHub(options: GitHubOptions = {}): GitHub {
     running: new Map(),
     callsMade: 0,
   };
-  const methods = methodsOf(client, operations);
   const github: GitHub = {
-    ...methods,
-    plan: { ...methods.plan, batch: (calls, callOptions) => planBatch(client, calls, callOptions) },
-    batch: (calls, callOptions) => batch(client, calls, callOptions),
-    apply: ((plans: Plan, applyOptions?: ApplyOptions) =>
-      apply(client, plans, applyOptions)) as GitHub["apply"],
+    ...methodsOf(client),
     permissions: createPermissionControl(client),
     instructions: ({ commands } = {}) =>
       explainPolicy(client.rules, { defaultRepo: client.defaultRepo?.fullName, commands }),

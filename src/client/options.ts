@@ -148,7 +148,7 @@ const schemaFor = (
       fetch: callable<GitHubOptions["fetch"]>(),
       transport: withMethods<GitHubOptions["transport"]>("fetch", "describe"),
       octokit: z.custom<OctokitLike>(isOctokit, "must be an Octokit instance"),
-      // `withOwnOperations` has checked it.
+      // `readOwnOperations` has checked it.
       operations: z.unknown(),
       defaultRepo: parsedBy(z.string(), parseDefaultRepo),
       policy,

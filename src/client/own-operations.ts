@@ -4,8 +4,8 @@ import { guarded } from "../define/guarded.js";
 import { type NamedOperation, nameOperations, type OperationModules, toolName } from "../define/named.js";
 import type { Operation } from "../define/operation.js";
 import { JOB_PRESETS } from "../define/presets.js";
-import { operations as builtIn } from "../operations/registry.js";
 import { nameOfResource, RESOURCES } from "../permissions/resources.js";
+import { CATALOG } from "./catalog.generated.js";
 
 const NAME = /^[a-z][a-zA-Z0-9]*$/;
 /** The most that model providers accept. */
@@ -54,7 +54,7 @@ function problemsOf(modules: Record<string, unknown>): string[] {
     `${entry.module}.${entry.method}`.toLowerCase(),
   ];
   const taken = new Map(
-    builtIn.flatMap((entry) => keysOf(entry).map((key) => [key, `the built-in ${entry.name}`])),
+    CATALOG.flatMap((entry) => keysOf(entry).map((key) => [key, `the built-in ${entry.name}`])),
   );
 
   function clashOf(module: string, method: string): string | undefined {
@@ -86,12 +86,12 @@ function problemsOf(modules: Record<string, unknown>): string[] {
   });
 }
 
-/** The built-in operations, followed by those of the `operations` option. */
-export function withOwnOperations(modules: unknown): readonly NamedOperation[] {
-  if (modules === undefined) return builtIn;
+/** The operations of the `operations` option, checked and named. */
+export function readOwnOperations(modules: unknown): NamedOperation[] {
+  if (modules === undefined) return [];
   if (!isRecord(modules)) throw invalidInput("operations: must be an object, as in { deploys: { start } }");
   const problems = problemsOf(modules);
   if (problems.length > 0) throw invalidInput(...problems);
   const own = nameOperations(modules as OperationModules);
-  return [...builtIn, ...own.map((entry) => ({ ...entry, operation: guarded(entry.name, entry.operation) }))];
+  return own.map((entry) => ({ ...entry, operation: guarded(entry.name, entry.operation) }));
 }

@@ -2,17 +2,26 @@ import type { OwnAction } from "../permissions/language.js";
 import { needFor } from "../permissions/needs.js";
 import type { Access } from "../permissions/types.js";
 import { extend } from "./define.js";
-import type { Operation, Target } from "./operation.js";
+import type { Operation, Target, WriteOperation } from "./operation.js";
 import { placesOf } from "./requirements.js";
 
 /** Operations by module and method, as in `{ deploys: { list, start } }`. */
 export type OperationModules = Readonly<Record<string, Readonly<Record<string, Operation>>>>;
 
-export interface NamedOperation {
+/** What is known of an operation before its code has loaded. */
+export interface ListedOperation {
   /** Such as `pulls.get`. */
   name: string;
   module: string;
   method: string;
+  operation: Pick<
+    Operation,
+    "kind" | "description" | "brief" | "presets" | "inCore" | "access" | "kindsByAccess"
+  > &
+    Pick<WriteOperation, "destructive" | "idempotent">;
+}
+
+export interface NamedOperation extends ListedOperation {
   operation: Operation;
 }
 

@@ -59,9 +59,10 @@ export function kindsByAccess<Input>(
   requirements: Requirements<Input>,
 ): Partial<Record<Access, readonly WriteKind[]>> {
   return Object.fromEntries(
-    entriesOf(requirements).map(([access, rule]) => {
-      if (typeof rule !== "object") return [access, undefined];
-      return [access, Array.isArray(rule.kinds) ? rule.kinds : rule.alwaysOneOf];
+    entriesOf(requirements).flatMap(([key, rule]) => {
+      if (typeof rule !== "object") return [];
+      const kinds = Array.isArray(rule.kinds) ? rule.kinds : rule.alwaysOneOf;
+      return meaningsOf(key).map((access) => [access, kinds]);
     }),
   );
 }

@@ -2,7 +2,7 @@ import { GitHubError, messageOf } from "../core/errors.js";
 import { isRecord } from "../core/values.js";
 import { readAnswer } from "../pipeline/hook.js";
 import type { ApprovalAnswer } from "../pipeline/types.js";
-import { describeError } from "../tools/define-tool.js";
+import { describeError } from "../tools/explain-error.js";
 
 /** All that a framework gets of a result. */
 export interface Reply {

@@ -1,21 +1,14 @@
 import { hasCode, invalidInput, quoted } from "../core/errors.js";
 import { sha256, stableJson } from "../core/hash.js";
 import { isRecord } from "../core/values.js";
-import type { WriteOperation } from "../define/operation.js";
 import { asGiven } from "./as-given.js";
 import { type Call, type Client, innerCall } from "./call.js";
+import { writeNamed } from "./operation-named.js";
 import { OperationWrite } from "./operation-write.js";
 import type { BatchCall } from "./types.js";
 import { type Input, validate } from "./validate.js";
 
 export const MOST_IN_BATCH = 100;
-
-export function writeNamed({ operations }: Client, name: unknown): WriteOperation {
-  const operation = operations.find((entry) => entry.name === name)?.operation;
-  if (operation?.kind === "write") return operation;
-  const problem = operation ? "is a read, and only writes go here" : "is not an operation of this client";
-  throw invalidInput(`operation: ${quoted(String(name))} ${problem}`);
-}
 
 /** The calls with their inputs validated, or one error that names every problem. */
 export function readBatch(client: Client, calls: unknown): BatchCall[] {

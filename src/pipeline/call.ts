@@ -36,8 +36,8 @@ export interface Client extends Settings {
   /** The application passed a `store`, which all of its workers are then taken to share. */
   readonly hasGivenStore: boolean;
   readonly connection: HostConnection;
-  /** The built-in operations and the user's own. */
-  readonly operations: readonly NamedOperation[];
+  /** Those of the `operations` option. */
+  readonly ownOperations: readonly NamedOperation[];
   readonly conversation: Conversation;
   /** Writes in flight, by the key of their record. */
   readonly running: Map<string, { input: string; outcome: Promise<unknown> }>;

@@ -3,7 +3,7 @@ import { clientOf, type GitHub, operationsOf } from "../client/create-github.js"
 import { invalidInput, quoted } from "../core/errors.js";
 import { lazy } from "../core/lazy.js";
 import { check, word } from "../core/problems.js";
-import { type NamedOperation, toolName } from "../define/named.js";
+import { type ListedOperation, toolName } from "../define/named.js";
 import { JOB_PRESETS } from "../define/presets.js";
 import { couldPermit } from "../permissions/decide.js";
 import type { Client } from "../pipeline/call.js";
@@ -14,18 +14,18 @@ import type { Preset, Tool, ToolOptions } from "./types.js";
 
 export { toolName };
 
-function isNamed(entry: NamedOperation, name: string): boolean {
+function isNamed(entry: ListedOperation, name: string): boolean {
   return name === entry.name || name === toolName(entry);
 }
 
-function isInPreset({ operation }: NamedOperation, preset: Preset): boolean {
+function isInPreset({ operation }: ListedOperation, preset: Preset): boolean {
   if (preset === "all") return true;
   if (preset === "core") return operation.inCore !== false;
   if (preset === "read") return operation.kind === "read";
   return operation.presets?.includes(preset) ?? false;
 }
 
-function couldRun({ rules, conversation }: Client, { operation }: NamedOperation): boolean {
+function couldRun({ rules, conversation }: Client, { operation }: ListedOperation): boolean {
   const grants = conversation.latest();
   return operation.access.every((choices) =>
     [choices].flat().some((access) => couldPermit(rules, grants, access, operation.kindsByAccess[access])),
@@ -47,7 +47,7 @@ const optionsSchema = lazy(() =>
     .partial(),
 );
 
-function unknownNames(option: string, names: unknown, operations: readonly NamedOperation[]): string[] {
+function unknownNames(option: string, names: unknown, operations: readonly ListedOperation[]): string[] {
   const isKnown = (name: string): boolean =>
     name === PERMISSION_TOOL || operations.some((entry) => isNamed(entry, name));
   return (Array.isArray(names) ? names : []).flatMap((name, index) =>
@@ -67,7 +67,7 @@ function unknownNames(option: string, names: unknown, operations: readonly Named
 export function createTools(github: GitHub, options: ToolOptions = {}): Tool[] {
   const client = clientOf(github);
   const checked = check(optionsSchema(), options);
-  const operations = operationsOf(github);
+  const operations = operationsOf(client);
   const unknown = (["include", "exclude"] as const).flatMap((option) =>
     unknownNames(option, options?.[option], operations),
   );

@@ -3,23 +3,22 @@ import { GitHubError, invalidInput } from "../core/errors.js";
 import { besides, check } from "../core/problems.js";
 import { type Client, toGitHubError } from "../pipeline/call.js";
 import type { CallOptions, Plan } from "../pipeline/types.js";
-import { showInvisible } from "../render/invisible.js";
 import { withinBytes } from "./byte-budget.js";
+import { type Described, type ToolMethods, withPausing } from "./described.js";
+import { describeError } from "./explain-error.js";
 import { type Repaired, repairInput } from "./repair.js";
 import { type ObjectField, published } from "./schema.js";
-import type { Pausing, Tool, ToolResult } from "./types.js";
+import type { Tool, ToolResult } from "./types.js";
 
 export interface ToolOutput {
   output: string;
   data: unknown;
 }
 
-export interface ToolDefinition
-  extends Omit<Tool, "call" | "plan" | "pausing" | "inputSchema">,
-    Pick<Pausing, "onRejected"> {
+/** What a tool does with a call. */
+export interface Runner {
+  /** Its fields, with what repair needs to know of them. */
   inputSchema: ObjectField;
-  /** What repair needs to know of the fields, for an `inputSchema` that is already as models see it. */
-  fields?(): ObjectField;
   /** The most characters of output. */
   budget: number;
   /** The most bytes of it in UTF-8. */
@@ -27,6 +26,8 @@ export interface ToolDefinition
   run(repaired: Repaired, options: CallOptions | undefined): Promise<ToolOutput>;
   plan(repaired: Repaired, options: CallOptions | undefined): Promise<Plan>;
 }
+
+export interface ToolDefinition extends Runner, Omit<Described, "inputSchema"> {}
 
 const CUT = "\n[cut to fit the output limit]";
 
@@ -36,23 +37,15 @@ export function cutToBudget(text: string, budget: number): string {
 }
 
 /** Gives a tool what all tools promise: input repair, no throw, no token, and output within the budget. */
-export function defineTool(
+export function toolMethods(
   client: Client,
-  { budget, maxBytes, run, plan, onRejected, fields, ...described }: ToolDefinition,
-): Tool {
+  { inputSchema, budget, maxBytes, run, plan }: Runner,
+): ToolMethods {
   const { host, redact } = client.connection;
-  const { approve, rules, store, conversationId } = client;
   const fit = (text: string): Promise<string> =>
     withinBytes({ budget, maxBytes }, (most) => cutToBudget(redact(text), most));
-  const repair = (input: unknown): Repaired => repairInput(fields?.() ?? described.inputSchema, input, host);
+  const repair = (input: unknown): Repaired => repairInput(inputSchema, input, host);
   return {
-    ...described,
-    inputSchema: fields ? described.inputSchema : published(described.inputSchema),
-    pausing: {
-      needed: !approve && (!described.readOnly || rules.reads === "ask"),
-      place: () => ({ store, conversationId }),
-      onRejected,
-    },
     async call(input, options): Promise<ToolResult> {
       try {
         const { output, data } = await run(repair(input), options);
@@ -66,9 +59,20 @@ export function defineTool(
   };
 }
 
-export function describeError({ code, message }: { code: string; message: string }): string {
-  // A message can quote GitHub or a file, and so can hold what others hid there.
-  return `Error (${code}): ${showInvisible(message)}`;
+/** A tool whose code has loaded already. */
+export function defineTool(client: Client, definition: ToolDefinition): Tool {
+  const {
+    budget: _budget,
+    maxBytes: _maxBytes,
+    run: _run,
+    plan: _plan,
+    inputSchema,
+    ...described
+  } = definition;
+  return {
+    ...withPausing(client, { ...described, inputSchema: published(inputSchema) }),
+    ...toolMethods(client, definition),
+  };
 }
 
 /**

@@ -5,24 +5,10 @@ import { type Client, withCall } from "../pipeline/call.js";
 import type { CallOptions, Plan } from "../pipeline/types.js";
 import { type Input, validate } from "../pipeline/validate.js";
 import type { ToolOutput } from "./define-tool.js";
+import { TAKE_NUMBERS } from "./operation-fields.js";
 import { planToolBatch, runToolBatch, type ToolBatch, toBatchCall } from "./run-batch.js";
 import { type OperationCall, planOperation, runOperation } from "./run-operation.js";
 import { planToolReads, runToolReads, type ToolReads } from "./run-reads.js";
-import type { ObjectSchema } from "./types.js";
-
-/** The tools that take `numbers`, to make the same call on several items. */
-const TAKE_NUMBERS = ["issues.get", "issues.update", "pulls.get", "pulls.update"];
-
-export function withNumbers(name: string, schema: ObjectSchema): ObjectSchema {
-  if (!TAKE_NUMBERS.includes(name)) return schema;
-  const { required = [], ...rest } = schema;
-  const stillRequired = required.filter((key) => key !== "number");
-  return {
-    ...rest,
-    properties: { ...schema.properties, numbers: { type: "array", items: { type: "integer" } } },
-    ...(stillRequired.length > 0 && { required: stillRequired }),
-  };
-}
 
 /** One call for each item. It is the call itself if that has no `numbers`. */
 export function splitByNumber(client: Client, tool: OperationCall): OperationCall[] {

@@ -7,7 +7,8 @@ import { planOf } from "../pipeline/plans.js";
 import { outcomeOf, printNotes } from "../pipeline/sent.js";
 import type { BatchCall, Plan } from "../pipeline/types.js";
 import { print } from "../render/sections.js";
-import { allFailed, describeError, type ToolOutput } from "./define-tool.js";
+import { allFailed, type ToolOutput } from "./define-tool.js";
+import { describeError } from "./explain-error.js";
 import { describeDryRun, displayResult, type OperationCall } from "./run-operation.js";
 
 /** Several writes of one tool call. */

@@ -11,7 +11,8 @@ import { type Input, validate } from "../pipeline/validate.js";
 import { admit } from "../pipeline/write.js";
 import { continuation, printPage } from "../render/clip.js";
 import { print } from "../render/sections.js";
-import { allFailed, cutToBudget, describeError, type ToolOutput } from "./define-tool.js";
+import { allFailed, cutToBudget, type ToolOutput } from "./define-tool.js";
+import { describeError } from "./explain-error.js";
 import { type OperationCall, type Printer, runOperation } from "./run-operation.js";
 import { sharedBudget } from "./shared-budget.js";
 

@@ -2,7 +2,6 @@ import { writeFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { createSandbox } from "hubkeep/testing";
-import { build } from "tsup";
 import { chart } from "./chart.js";
 import { grepSection, outlinesSection } from "./code.js";
 import { compare, type JobResult, jobsSection } from "./compare.js";
@@ -44,7 +43,7 @@ if (![runs, seed].every((number) => Number.isInteger(number) && number > 0))
   throw new Error("--runs and --seed take a whole number from 1.");
 if (values.write && values.only) throw new Error("--write needs every row, so it cannot go with --only.");
 
-await build({ silent: true, dts: false });
+await import("../../scripts/build-code.js");
 const built = (entry: string) => import(new URL(`../../dist/${entry}.js`, import.meta.url).href);
 const hubkeep: Hubkeep = await built("index");
 const peer = await loadPeer();

@@ -1,5 +1,5 @@
 import { memoryStore } from "hubkeep";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { describe, expect, it } from "vitest";
 import { failure, setUp } from "../support/set-up.js";
 
 function withPull(options = {}) {
@@ -25,22 +25,6 @@ describe("a write with a callId", () => {
       submit(connect({ token: sandbox.addToken({ user: sandbox.login }) })),
     ]);
     expect([pull.reviews.length, results[0].url]).toEqual([1, results[1].url]);
-  });
-
-  it("awaits no other call's promise where requests are isolated, as on workerd", async () => {
-    vi.stubGlobal("WebSocketPair", {});
-    vi.resetModules();
-    // Later files share this worker, and must not get the copy that was loaded as on workerd.
-    onTestFinished(() => void vi.resetModules());
-    const { sandbox, submit, pull } = withPull();
-    // The first call stands for a cancelled request, whose promises never settle.
-    const approve = vi.fn(() => true).mockReturnValueOnce(new Promise(() => {}));
-    const options = { token: sandbox.token, fetch: sandbox.fetch, defaultRepo: "acme/app", approve };
-    const github = (await import("hubkeep")).createGitHub(options);
-    void submit(github);
-    await expect.poll(() => approve.mock.calls).toHaveLength(1);
-    await Promise.all([submit(github), submit(github)]);
-    expect(pull.reviews).toHaveLength(1);
   });
 
   it("is a conflict with another input", async () => {

@@ -28,6 +28,12 @@ describe("a tool whose every call `only` rules out", () => {
     expect(listed).not.toContain("github_reviews_resolve");
   });
 
+  it("is left out where it takes an issue or a pull request alike", () => {
+    const allowing = (kind) => names({ allow: [update({ issue: "*" }, kind)], writes: "deny" });
+    expect(allowing("comment")).toContain("github_comments_react");
+    expect(allowing("label")).not.toContain("github_comments_react");
+  });
+
   it("is left out under a deny of every item, and not of one", () => {
     const listed = names({
       repos: ["acme/app"],

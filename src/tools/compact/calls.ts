@@ -3,15 +3,15 @@ import { isRecord } from "../../core/values.js";
 import { fieldName, type Vocabulary } from "../../core/wording.js";
 import { MOST_IN_BATCH } from "../../pipeline/batch-input.js";
 import { type Client, toGitHubError } from "../../pipeline/call.js";
+import { operationNamed } from "../../pipeline/operation-named.js";
 import { splitByNumber } from "../numbers.js";
-import { modelCall } from "../operation-tool.js";
+import { fieldsOf } from "../operation-fields.js";
+import { modelCall } from "../operation-runner.js";
 import { type Repaired, repairInput } from "../repair.js";
 import type { OperationCall } from "../run-operation.js";
 import type { ObjectField } from "../schema.js";
+import { type Menu, TOOL_NAMES } from "./menu.js";
 import { fullSignature, type Offer } from "./signature.js";
-
-export const TOOL_NAMES = { read: "github_query", write: "github_change" } as const;
-export type CallKind = keyof typeof TOOL_NAMES;
 
 /** What repair knows of a compact tool's input. Each call's `args` are repaired by its own operation's fields. */
 export const ENVELOPE: ObjectField = {
@@ -30,13 +30,6 @@ export interface CompactCall {
   explain(error: GitHubError): GitHubError;
 }
 
-export interface Menu {
-  kind: CallKind;
-  /** Of both tools, so that a call which went to the wrong one can be told so. */
-  offers: readonly Offer<ObjectField>[];
-  dryRun: boolean;
-}
-
 const FORM = '{ calls: [{ op: "issues.get", args: { number: 7 } }] }';
 /** `operation` and `input` are how a plan spells a call, and a person's edit of that comes back here. */
 const OP_KEYS = ["op", "operation"];
@@ -48,7 +41,7 @@ function foldName(name: string): string {
   return name.toLowerCase().replace(/^\s*github[\W_]|[\W_]/g, "");
 }
 
-function findOffer({ kind, offers }: Menu, op: unknown): Offer<ObjectField> {
+function findOffer({ kind, offers }: Menu, op: unknown): Offer {
   if (typeof op !== "string") throw invalidInput(`op: is required, as in ${FORM}`);
   const spelling = op.slice(0, 200);
   const folded = foldName(spelling);
@@ -78,13 +71,14 @@ function takeApart(given: unknown): { op: unknown; args: unknown; strays: string
 
 function readCall(client: Client, menu: Menu, given: unknown, index: number): CompactCall {
   const { op, args, strays } = takeApart(given);
-  let offer: Offer<ObjectField> | undefined;
+  let offer: Offer | undefined;
   let parts: CompactCall["parts"];
   try {
     offer = findOffer(menu, op);
-    const { input, problems } = repairInput(offer.fields, args, client.connection.host);
+    const entry = operationNamed(client, offer.entry.name);
+    const { input, problems } = repairInput(fieldsOf(client, entry), args, client.connection.host);
     problems.push(...strays.map((key) => ({ path: [key], message: "belongs inside args" })));
-    parts = splitByNumber(client, modelCall(client, offer.entry, { input, problems }, menu.dryRun));
+    parts = splitByNumber(client, modelCall(client, entry, { input, problems }, menu.dryRun));
   } catch (error) {
     parts = toGitHubError(error);
   }

@@ -1,10 +1,10 @@
-import type { NamedOperation } from "../../define/named.js";
+import type { ListedOperation } from "../../define/named.js";
 import type { JsonSchema, ObjectSchema } from "../types.js";
 
 /** An operation with the fields that a model gives it. */
-export interface Offer<Fields extends ObjectSchema = ObjectSchema> {
-  entry: NamedOperation;
-  fields: Fields;
+export interface Offer {
+  entry: ListedOperation;
+  fields: ObjectSchema;
 }
 
 /** What a signature leaves out, since the tool's description says it once. */
