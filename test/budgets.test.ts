@@ -22,7 +22,7 @@ const JOB_BUDGETS = {
 const TASK_BUDGETS = {
   "Review a pull request": { preset: "review", turns: 2, quota: 7, requests: 12, resultTokens: 17_400 },
   "Review only what is new": { preset: "review", turns: 2, quota: 10, requests: 12, resultTokens: 600 },
-  "Explain two functions": { turns: 2, quota: 6, requests: 7, resultTokens: 770 },
+  "Explain two functions": { turns: 1, quota: 3, requests: 4, resultTokens: 560 },
   "Rename a function": { preset: "author", turns: 2, quota: 7, requests: 8, resultTokens: 380 },
   "Move a file": { preset: "author", turns: 2, quota: 8, requests: 9, resultTokens: 220 },
   "Label 20 issues, close 2": { preset: "triage", turns: 2, quota: 29, requests: 74, resultTokens: 750 },

@@ -670,8 +670,9 @@ export const COMMANDS: readonly Command[] = [
     operation: "files.blame",
     tool: "github_files_blame",
     isWrite: false,
-    description: "The commit that last changed each line of a file.",
-    token: "Contents: read",
+    description: "The commit that last changed each line of a file, and why.",
+    details: "A tool shows the start of the message of the three newest commits.",
+    token: "Contents: read; Pull requests: read to name them",
     main: "path",
     example: "src/retry.ts",
     flags: [

@@ -238,7 +238,7 @@ export interface ReposModule {
 
 /** The methods of `github.files`. */
 export interface FilesModule {
-  /** The commit that last changed each line of a file. */
+  /** The commit that last changed each line of a file, and why. A tool shows the start of the message of the three newest commits. */
   blame(input: FilesBlameInput, options?: CallOptions): Promise<Blame>;
   /** Find every matching line at any commit, like git grep. It streams the commit's archive, holds each file against the tree, and keeps the files for the next search. `unsearched` names all that it left out. */
   grep(input: FilesGrepInput, options?: CallOptions): Promise<GrepMatches>;

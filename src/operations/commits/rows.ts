@@ -5,14 +5,14 @@ import type { Detailed } from "../../core/sequence.js";
 import type { Context } from "../../define/operation.js";
 import { identifier, joined, type Line, type LineValue, line, writtenBy } from "../../render/line.js";
 import type { RawFile } from "../common/file-diffs.js";
-import { authorOf, plural, subjectOf } from "../common/format.js";
-import type { Connection } from "../common/graphql.js";
+import { authorOf, bodyOf, plural } from "../common/format.js";
 import { queryRows } from "../common/row-query.js";
 import { unlessShortcutFails } from "../common/shortcut.js";
 import { type Showable, showField, UNKNOWN, unreadNotice } from "../common/show.js";
-import { hiddenLinksNotice, type LinkNode, linkFields, linksCell, toLinks } from "../items/linked.js";
+import { hiddenLinksNotice, linksCell } from "../items/linked.js";
 import type { ItemLink } from "../items/row-types.js";
 import type { ChangedFile } from "../types.js";
+import { type CommitWithPulls, PULLS_OF_COMMIT, pullsOf } from "./pull-links.js";
 import type { CommitRow } from "./types.js";
 
 type Row = CommitRow & { repo?: string };
@@ -35,7 +35,7 @@ function filesCell({ files }: Row): LineValue {
 }
 
 function bodyCell({ message, ...commit }: Row): LineValue {
-  const body = message.trimStart().slice(subjectOf(message).length).trim();
+  const body = bodyOf(message);
   return body ? writtenBy(authorOf(commit), body) : "none";
 }
 
@@ -96,15 +96,8 @@ async function readPulls(context: Context, commits: readonly Row[]): Promise<(It
     repo,
     field: `object(oid:"${isFullSha(sha) ? sha : ""}")`,
   }));
-  const fragment = `Commit{pulls:associatedPullRequests(first:10){${linkFields("pr")}}}`;
-  const nodes = await queryRows<{ pulls: Connection<LinkNode> | null }>(context, rows, fragment);
-  return rows.map(({ repo }, index) => {
-    const pulls = nodes[index]?.pulls;
-    if (!pulls) return undefined;
-    const links = toLinks(context, "pr", repo, pulls);
-    const merged = links.filter(({ state }) => state === "merged");
-    return merged.length > 0 ? merged : links;
-  });
+  const nodes = await queryRows<CommitWithPulls>(context, rows, `Commit{${PULLS_OF_COMMIT}}`);
+  return rows.map(({ repo }, index) => pullsOf(context, repo, nodes[index]));
 }
 
 /** Adds what `show` asks for to commits. */

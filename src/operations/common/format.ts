@@ -96,3 +96,8 @@ export function authorCell(
 export function subjectOf(message: string): string {
   return message.trimStart().split("\n", 1)[0]?.trimEnd() ?? "";
 }
+
+/** A commit's message, less its subject. */
+export function bodyOf(message: string): string {
+  return message.trimStart().slice(subjectOf(message).length).trim();
+}

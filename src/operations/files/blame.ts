@@ -1,18 +1,18 @@
 import * as z from "zod";
-import { GitHubError, invalidInput, quoted } from "../../core/errors.js";
+import { GitHubError, hasCode, invalidInput, quoted } from "../../core/errors.js";
 import { backslashHint } from "../../core/path-patterns.js";
 import { defineRead } from "../../define/define.js";
 import { continued, documented, inRepo, path } from "../../define/fields.js";
-import { table } from "../../define/list.js";
 import type { Context } from "../../define/operation.js";
-import { line, writtenBy } from "../../render/line.js";
+import { type CommitWithPulls, PULLS_OF_COMMIT, pullsOf } from "../commits/pull-links.js";
 import { queryCommit } from "../common/commit-query.js";
 import { type PathEntry, verifiedText } from "../common/entries.js";
-import { authorCell, authorOf, day, plural, shortSha } from "../common/format.js";
+import { bodyOf, subjectOf } from "../common/format.js";
 import type { RepositoryQuery } from "../common/graphql.js";
 import { checkLines, inLines, type LineRange } from "../common/line-range.js";
 import { atRef, describeRevision, emptyRepository, unknownRevision } from "../common/revision.js";
 import { authorshipOf } from "../common/users.js";
+import { blameView } from "./blame-view.js";
 import { readContent } from "./contents.js";
 import { type Selection, selectLines } from "./select.js";
 import { ofSymbol, requireSymbol } from "./symbol.js";
@@ -21,9 +21,9 @@ import type { Blame, BlameRange, FileContent } from "./types.js";
 interface RawRange {
   startingLine: number;
   endingLine: number;
-  commit: {
+  commit: CommitWithPulls & {
     oid: string;
-    messageHeadline: string;
+    message: string;
     authoredDate: string;
     author: { name: string | null; user: { login: string } | null } | null;
   };
@@ -35,19 +35,46 @@ interface RawBlame {
 }
 
 const WITH_TEXT = "mode oid object{...on Blob{text}}";
-const BLAME = `blame(path:$path){ranges{
-  startingLine endingLine commit{oid messageHeadline authoredDate author{name user{login}}}}}`;
 
-function toRange({ startingLine, endingLine, commit }: RawRange, first: number, last: number): BlameRange {
-  return {
-    startLine: Math.max(startingLine, first),
-    endLine: Math.min(endingLine, last),
-    sha: commit.oid,
-    subject: commit.messageHeadline,
-    ...authorshipOf(commit.author?.user),
-    authorName: commit.author?.name ?? "",
-    date: commit.authoredDate,
-  };
+/** The pull requests are an extra: a token may not read them, and GitHub may give up on so many. */
+function queryBlame(
+  context: Context,
+  { path, ref = "HEAD", symbol }: { path: string; ref?: string; symbol?: string },
+): Promise<{ isEmpty: boolean; commit: (RawBlame & { oid: string }) | null }> {
+  const query = (pulls: string): RepositoryQuery => ({
+    fields: `file(path:$path){type ${symbol === undefined ? "" : WITH_TEXT}} blame(path:$path){ranges{
+      startingLine endingLine commit{oid message authoredDate author{name user{login}} ${pulls}}}}`,
+    variables: { path: ["String!", path] },
+    tolerate: ({ type, path: at = [] }) =>
+      (type === "NOT_FOUND" && at[2] === "file") || (type === "FORBIDDEN" && at.includes("pulls")),
+  });
+  const ask = (pulls: string): ReturnType<typeof queryBlame> =>
+    queryCommit<RawBlame, { isEmpty: boolean }>(context, ref, query(pulls), "isEmpty");
+  return ask(PULLS_OF_COMMIT).catch((error: unknown) =>
+    hasCode(error, "network", "timeout", "too_large") ? ask("") : Promise.reject(error),
+  );
+}
+
+function toRange(
+  context: Context,
+  { startingLine, endingLine, commit }: RawRange,
+  { startLine, endLine }: Required<LineRange>,
+): BlameRange[] {
+  if (Math.max(startingLine, startLine) > Math.min(endingLine, endLine)) return [];
+  const pulls = pullsOf(context, context.repo.fullName, commit);
+  return [
+    {
+      startLine: Math.max(startingLine, startLine),
+      endLine: Math.min(endingLine, endLine),
+      sha: commit.oid,
+      subject: subjectOf(commit.message),
+      body: bodyOf(commit.message),
+      ...(pulls && { pulls }),
+      ...authorshipOf(commit.author?.user),
+      authorName: commit.author?.name ?? "",
+      date: commit.authoredDate,
+    },
+  ];
 }
 
 async function linesOfSymbol(
@@ -64,21 +91,10 @@ async function linesOfSymbol(
   return file.definitions ?? [];
 }
 
-/** One row for each commit, however many ranges it left. */
-function byCommit(ranges: BlameRange[]): (BlameRange & { lines: string })[] {
-  const rows = new Map<string, BlameRange & { lines: string }>();
-  for (const range of ranges) {
-    const span =
-      range.endLine > range.startLine ? `${range.startLine}-${range.endLine}` : `${range.startLine}`;
-    const earlier = rows.get(range.sha)?.lines;
-    rows.set(range.sha, { ...range, lines: earlier ? `${earlier},${span}` : span });
-  }
-  return [...rows.values()];
-}
-
 export const blame = defineRead({
-  description: "The commit that last changed each line of a file.",
-  brief: "",
+  description: "The commit that last changed each line of a file, and why.",
+  brief: "with why",
+  details: "A tool shows the start of the message of the three newest commits.",
   input: () =>
     z.strictObject({
       ...inRepo(),
@@ -88,24 +104,14 @@ export const blame = defineRead({
       ...ofSymbol(),
       ...continued(),
     }),
-  tokenScopes: "Contents: read",
+  tokenScopes: "Contents: read; Pull requests: read to name them",
   check: checkLines,
   permissions: { "git.read contents": "*" },
 
   async read(input, context): Promise<Blame> {
     const { path, ref, symbol, startLine = 1, endLine = Number.POSITIVE_INFINITY } = input;
     const { repo } = context;
-    const query: RepositoryQuery = {
-      fields: `file(path:$path){type ${symbol === undefined ? "" : WITH_TEXT}} ${BLAME}`,
-      variables: { path: ["String!", path] },
-      tolerate: (error) => error.type === "NOT_FOUND" && error.path?.[2] === "file",
-    };
-    const { isEmpty, commit: object } = await queryCommit<RawBlame, { isEmpty: boolean }>(
-      context,
-      ref ?? "HEAD",
-      query,
-      "isEmpty",
-    );
+    const { isEmpty, commit: object } = await queryBlame(context, input);
     if (!object) throw isEmpty ? emptyRepository(repo) : unknownRevision(repo, { ref });
     // A path that is no file has no ranges, just as an empty file has none.
     if (!object.file) {
@@ -122,27 +128,10 @@ export const blame = defineRead({
         ? [{ startLine, endLine }]
         : await linesOfSymbol(context, { ...input, ref: object.oid }, object.file);
     return {
-      ranges: wanted
-        .flatMap((lines) => ranges.map((range) => toRange(range, lines.startLine, lines.endLine)))
-        .filter((range) => range.startLine <= range.endLine),
+      ranges: wanted.flatMap((lines) => ranges.flatMap((range) => toRange(context, range, lines))),
       totalLines: ranges.at(-1)?.endingLine ?? 0,
     };
   },
 
-  render: ({ ranges, totalLines }) => [
-    ranges.length === 0 && line`No such lines: the file has ${plural(totalLines, "line")}.`,
-    table(
-      {
-        columns: ["lines", "commit", "date", "author", "subject"],
-        cells: (row) => [
-          row.lines,
-          shortSha(row.sha),
-          day(row.date),
-          authorCell(row),
-          writtenBy(authorOf(row), row.subject),
-        ],
-      },
-      byCommit(ranges),
-    ),
-  ],
+  render: blameView,
 });

@@ -1,6 +1,7 @@
 import type { Page } from "../../core/sequence.js";
 import type { Definition } from "../../outline/types.js";
 import type { CommitSummary } from "../commits/types.js";
+import type { ItemLink } from "../items/row-types.js";
 import type { DiffLine } from "../types.js";
 
 export type { Definition };
@@ -105,6 +106,10 @@ export interface BlameRange extends Authorship {
   sha: string;
   /** The first line of the commit's message. */
   subject: string;
+  /** The rest of that message. */
+  body: string;
+  /** The pull requests that brought the commit, as far as the policy shows them. Absent if GitHub did not tell. */
+  pulls?: ItemLink[];
   /** The name written in the commit. */
   authorName: string;
   date: string;

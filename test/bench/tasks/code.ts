@@ -64,12 +64,10 @@ export const explain: Job = {
       },
 
       async hubkeep(call) {
-        const outputs = await Promise.all([
+        await Promise.all([
           call("files.grep", { pattern: names.join("|") }),
           ...names.map((symbol) => call("files.blame", { path, symbol })),
         ]);
-        const refs = latest.map(({ sha }) => new RegExp(`${sha.slice(0, 7)}\\w*`).exec(outputs.join())?.[0]);
-        await Promise.all(refs.map((ref) => call("commits.get", { ref })));
       },
 
       async peer(call) {

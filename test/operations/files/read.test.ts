@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { withoutWaiting } from "../../support/clock.js";
 import { failure, outputOf, pagesOf, setUp } from "../../support/set-up.js";
 
 const lines = (count) => Array.from({ length: count }, (_, index) => `line ${index + 1}\n`).join("");
@@ -175,5 +176,55 @@ describe("files.blame", () => {
     expect(await outputOf(tool("files.blame"), { path: "a", startLine: 20 })).toContain("has 9 lines");
     expect((await failure(github.files.blame({ path: "gone" }))).code).toBe("not_found");
     expect((await failure(github.files.blame({ path: "d" }))).code).toBe("invalid_input");
+  });
+
+  function withMergedChange(options = {}) {
+    const world = withFiles({ a: lines(3) }, options);
+    const subject = `Spell two, ${"which nobody could read, ".repeat(3)}at last`;
+    world.repo.commit(
+      "spell",
+      { a: lines(3).replace("line 2", "two") },
+      { message: `${subject}\n\nDigits misled.\n\nSigned-off-by: A <a@example.com>` },
+    );
+    const pull = world.repo.addPull({ head: "spell" });
+    pull.merge();
+    return { ...world, subject, pull, line: { path: "a", startLine: 2, endLine: 2 } };
+  }
+
+  it("says why lines changed, in its one request", async () => {
+    const { sandbox, tool, subject, pull, line } = withMergedChange();
+    const output = await outputOf(tool("files.blame"), line);
+    expect(output).toContain(`| #${pull.number} merged | ${subject} |`);
+    expect(output).toMatch(/ says:\n```\nDigits misled.\n```$/);
+    expect(sandbox.requests).toHaveLength(1);
+  });
+
+  it("explains only the newest commits, and marks a body that it cuts", async () => {
+    const { repo, tool, github } = withFiles({ a: "" });
+    for (const count of [1, 2, 3, 4]) {
+      const message = `Add a line\n\nReason ${count}. ${"More. ".repeat(200)}The end.`;
+      repo.commit("main", { a: lines(count) }, { message, date: `2025-0${count}-01T00:00:00Z` });
+    }
+    const output = await outputOf(tool("files.blame"), { path: "a" });
+    expect(output.match(/(?<=its start\):\n```\nReason )\d/g)).toEqual(["4", "3", "2"]);
+    expect(output).not.toContain("The end.");
+    expect((await github.files.blame({ path: "a" })).ranges[0].body).toMatch(/^Reason 1.*The end.$/);
+  });
+
+  it("names no pull request that the policy hides", async () => {
+    const { github, line } = withMergedChange({
+      policy: { deny: [{ action: "gh.read", org: "acme", repo: "app", pr: "*" }] },
+    });
+    expect((await github.files.blame(line)).ranges[0].pulls).toEqual([]);
+  });
+
+  it("does without the pull requests where GitHub gives up on them", async () => {
+    const { github, sandbox, subject, line } = withMergedChange();
+    sandbox.inject(({ body }) => JSON.stringify(body).includes("associatedPullRequests"), "bad-gateway", {
+      times: 9,
+    });
+    const [range] = (await withoutWaiting(() => github.files.blame(line))).ranges;
+    expect(range.subject).toBe(subject);
+    expect(range).not.toHaveProperty("pulls");
   });
 });
