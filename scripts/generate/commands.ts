@@ -1,7 +1,6 @@
 import * as z from "zod";
 import { kebab, shellWord } from "../../src/cli/names.js";
 import type { Command, Flag } from "../../src/cli/types.js";
-import { toolName } from "../../src/define/named.js";
 import type { JsonSchema } from "../../src/index.js";
 import { type NamedOperation, operations } from "../../src/operations/registry.js";
 import { asJson, SCENARIOS } from "../../src/testing/scenarios/index.js";
@@ -17,6 +16,14 @@ const SUBJECTS_OF_A_LIST = ["owner", "repo"];
 const OWN_HELP: Record<string, string> = {
   cursor: "From the last line of the page before.",
   numbers: "Several items at once. They can also be the main arguments.",
+};
+
+/** What a column of `--show` answers, where its name does not say. */
+const COLUMN_HINTS: Record<string, string> = {
+  comments: "count, last author",
+  pulls: "linked",
+  files: "also those changed most often",
+  failures: "their jobs and steps",
 };
 
 /** Fills a scenario's sample with values that read well in help. */
@@ -73,12 +80,14 @@ function typeOf({ type, items, properties }: JsonSchema): Flag["type"] {
   return "text";
 }
 
-/** Such as `[{path, line?, body}]`. */
+/** Such as `[{path, line? (omit for whole file), body}]`. */
 function outlineOf({ items, properties, required = [], enum: choices }: JsonSchema): string {
   if (items?.properties) return `[${outlineOf(items)}]`;
   if (!properties) return choices?.join("|") ?? "";
-  const fields = Object.entries(properties).map(([key, field]) =>
-    [key + (required.includes(key) ? "" : "?"), outlineOf(field)].filter(Boolean).join(": "),
+  const fields = Object.entries(properties).map(
+    ([key, field]) =>
+      [key + (required.includes(key) ? "" : "?"), outlineOf(field)].filter(Boolean).join(": ") +
+      (field.description ? ` (${field.description})` : ""),
   );
   return `{${fields.join(", ")}}`;
 }
@@ -90,6 +99,19 @@ function inFlags(text: string, fields: readonly string[]): string {
   );
 }
 
+/** The hint that the tools give a model, and the default that the full text names for a choice. */
+function hintOf(field: string, { description, items, enum: choices }: JsonSchema, text: string): string {
+  const columns = field === "show" ? (items?.enum as string[]) : [];
+  const usual = choices && /Default `(\w+)`/.exec(text)?.[1];
+  return [
+    description,
+    usual && `default ${usual}`,
+    ...columns.map((column) => COLUMN_HINTS[column] && `${column}: ${COLUMN_HINTS[column]}`),
+  ]
+    .filter(Boolean)
+    .join("; ");
+}
+
 function flagsOf({ operation }: NamedOperation, { properties, required = [] }: ObjectSchema): Flag[] {
   const documented = z.toJSONSchema(operation.input, { io: "input" }).properties as Record<
     string,
@@ -97,25 +119,17 @@ function flagsOf({ operation }: NamedOperation, { properties, required = [] }: O
   >;
   return Object.entries(properties).map(([field, schema]) => {
     const type = typeOf(schema);
-    const choices = (schema.items ?? schema).enum?.join("|");
-    const value = {
-      text: "<text>",
-      number: "<number>",
-      list: "<value>",
-      pairs: "<key=value>",
-      json: "<json>",
-      switch: undefined,
-    }[type];
+    const choices = (schema.items ?? schema).enum?.map((choice) => shellWord(String(choice)));
     const text = OWN_HELP[field] ?? documented[field]?.description ?? schema.description ?? "";
-    const isUsualRepo = field === "repo" && !operation.spansRepos;
+    const worded = (words: string): string =>
+      `${inFlags(words, Object.keys(properties))} ${type === "json" ? outlineOf(schema) : ""}`.trim();
     return {
       field,
       type,
-      value: choices ?? value,
+      ...(choices && { choices }),
       ...(required.includes(field) && { required: true }),
-      help: isUsualRepo
-        ? ""
-        : `${inFlags(text, Object.keys(properties))} ${type === "json" ? outlineOf(schema) : ""}`.trim(),
+      hint: worded(hintOf(field, schema, text)) || undefined,
+      help: field === "repo" && !operation.spansRepos ? "" : worded(text),
     };
   });
 }
@@ -131,10 +145,8 @@ function mainOf({ method }: NamedOperation, flags: readonly Flag[]): string | un
 }
 
 function sampleOf({ name }: NamedOperation, flags: readonly Flag[]): Record<string, unknown> {
-  const plainValueOf = ({ field, type, value = "" }: Flag): unknown =>
-    value.includes("|")
-      ? value.split("|")[0]
-      : (VALUES_BY_FIELD[field] ?? (type === "number" ? 3 : SOME.text()));
+  const plainValueOf = ({ field, type, choices }: Flag): unknown =>
+    choices?.[0] ?? VALUES_BY_FIELD[field] ?? (type === "number" ? 3 : SOME.text());
   const required = flags.filter((flag) => flag.required).map((flag) => [flag.field, plainValueOf(flag)]);
   // Whether it is spread into the sample or is one field's value, nothing of it is kept.
   const unknown = {};
@@ -173,7 +185,6 @@ function commandOf(entry: NamedOperation): Command {
   const main = mainOf(entry, flags);
   return {
     operation: entry.name,
-    tool: toolName(entry),
     isWrite: kind === "write",
     description: inFlags(description, fields),
     details: details && inFlags(details, fields),

@@ -25,23 +25,23 @@ export const OPTIONS = {
   repo: {
     name: "repo",
     short: "R",
-    value: "<owner/name>",
+    value: "OWNER/NAME",
     help: "Default: GITHUB_REPOSITORY, or the clone's remote.",
   },
   json: { name: "json", help: "Print the data as JSON." },
-  input: { name: "input", value: "<json|file|->", help: "Fields as one JSON object." },
+  input: { name: "input", value: "JSON|FILE|-", help: "Fields as one JSON object." },
   dryRun: { name: "dry-run", help: "Show a write's preview, and send nothing." },
   callId: {
     name: "call-id",
-    value: "<id>",
+    value: "ID",
     help: "Write at most once under this id, however often it is run.",
   },
   config: {
     name: "config",
-    value: "<file>",
+    value: "FILE",
     help: "Default: HUBKEEP_CONFIG, or ~/.config/hubkeep/config.json.",
   },
-  help: { name: "help", short: "h", help: "Show help." },
+  help: { name: "help", short: "h", help: "Show the short help." },
   version: { name: "version", short: "v", help: "Show the version." },
 } satisfies Record<string, Option>;
 

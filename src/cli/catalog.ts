@@ -15,7 +15,7 @@ export interface OwnCommand {
 export const MCP_OPTIONS = {
   preset: {
     name: "preset",
-    value: "<name>",
+    value: "NAME",
     repeats: true,
     help: "The operations to serve, such as review, read or all. Default core.",
   },
@@ -38,7 +38,7 @@ export const WRITE_OPTION: Option = {
 
 export const OWN_COMMANDS = {
   approve: {
-    argument: "[id]",
+    argument: "[ID]",
     description: "Show the writes that wait to a person at a terminal, and send those that they allow.",
     options: [OPTIONS.config],
     examples: ["approve", "approve 3f9a1c20be"],
@@ -54,14 +54,18 @@ export const OWN_COMMANDS = {
     examples: ["mcp", "mcp --preset review -R acme/app"],
   },
   doctor: {
-    argument: "[owner/name]",
+    argument: "[OWNER/NAME]",
     description: "Try every operation with your token and host, and report.",
     options: [WRITE_OPTION, OPTIONS.repo, OPTIONS.config],
     examples: ["doctor acme/app", "doctor you/scratch --write"],
   },
 } satisfies Record<string, OwnCommand>;
 
-export const moduleOf = ({ operation }: Command): string => operation.split(".")[0] as string;
+export function isOwnCommand(name: string): name is keyof typeof OWN_COMMANDS {
+  return Object.hasOwn(OWN_COMMANDS, name);
+}
+
+const moduleOf = ({ operation }: Command): string => operation.split(".")[0] as string;
 export const verbOf = ({ operation }: Command): string => kebab(operation.split(".")[1] as string);
 
 export const MODULES = [...new Set(COMMANDS.map(moduleOf))];
@@ -108,14 +112,23 @@ export function findCommand(module: string, verb: string): Command {
   throw new UsageError(`There is no command ${quote(`${module} ${verb}`.trim())}. ${advice}`);
 }
 
-export function optionOf({ field, type, value, help, required }: Flag): Option {
+const PLACEHOLDERS = {
+  text: "TEXT",
+  number: "N",
+  list: "TEXT",
+  pairs: "KEY=VALUE",
+  json: "JSON",
+  switch: undefined,
+};
+
+export function optionOf({ field, type, choices, help, required }: Flag): Option {
   if (field === "repo") return { ...OPTIONS.repo, help: help || OPTIONS.repo.help };
   const name = kebab(field);
   const repeats = type === "list" || type === "pairs" || type === "json";
   const notes = [help, required && "Required.", repeats && type !== "json" && "Repeat it for several."];
   return {
     name,
-    value,
+    value: choices?.join(type === "list" ? "," : "|") ?? PLACEHOLDERS[type],
     help: notes.filter(Boolean).join(" "),
     repeats,
     aliases: repeats ? [name.replace(/s$/, "")] : [],
@@ -125,7 +138,7 @@ export function optionOf({ field, type, value, help, required }: Flag): Option {
 /** The twin of a flag, such as `--body-file`, for a value that is awkward to quote. */
 export function fileOptionOf({ field, type }: Flag): Option | undefined {
   if (field === "repo" || (type !== "text" && type !== "json" && type !== "pairs")) return undefined;
-  return { name: `${kebab(field)}-file`, value: "<file|->", help: "" };
+  return { name: `${kebab(field)}-file`, value: "FILE", help: "" };
 }
 
 /** Where `base64` can stand for `content`, `--content-file` gives a file's exact bytes, text or not. */
@@ -140,6 +153,6 @@ export function sharedOptionsOf({ isWrite }: Command): Option[] {
 
 /** `-R` is taken even where there is no repository, so that an alias can always pass it. */
 export function optionsOf(command: Command): Option[] {
-  const own = command.flags.flatMap((flag) => [optionOf(flag), ...[fileOptionOf(flag) ?? []].flat()]);
+  const own = command.flags.flatMap((flag) => [optionOf(flag), fileOptionOf(flag) ?? []].flat());
   return [OPTIONS.repo, ...own, ...sharedOptionsOf(command)];
 }

@@ -1,8 +1,16 @@
 // Help and usage errors must be quick, so nothing that this file imports up front may load the library.
-import { OPTIONS, readArguments, tokensOf } from "./arguments.js";
-import { findCommand, MODULES, OWN_COMMANDS, type OwnCommand, optionsOf } from "./catalog.js";
+import { OPTIONS, readArguments } from "./arguments.js";
+import { isOwnCommand, MODULES, OWN_COMMANDS, type OwnCommand, optionsOf } from "./catalog.js";
 import { EXIT, UsageError } from "./exit.js";
-import { commandHelp, generalHelp, moduleHelp, ownCommandHelp } from "./help.js";
+import {
+  commandHelp,
+  generalHelp,
+  moduleHelp,
+  ownCommandHelp,
+  shortCommandHelp,
+  shortGeneralHelp,
+} from "./help.js";
+import { operationsOf, splitLine } from "./line.js";
 import { quote } from "./names.js";
 import type { Io } from "./types.js";
 import { version } from "./version.js";
@@ -14,60 +22,33 @@ const RUNNERS = {
   doctor: async () => (await import("./doctor/doctor.js")).doctor,
 };
 
-interface Line {
-  module?: string;
-  verb?: string;
-  /** The arguments without the command's name. */
-  rest: string[];
-  asksForHelp: boolean;
-}
-
-/** Finds the command's name, which shared flags such as `-R` may precede. */
-function splitLine(args: readonly string[]): Line {
-  const tokens = tokensOf(args, Object.values(OPTIONS));
-  const words = tokens.filter((token) => token.kind === "positional");
-  const helpWord = words[0]?.value === "help" ? words.shift() : undefined;
-  const [first, second] = words;
-  // `pulls.get`, as the library and the docs spell it, works too.
-  const [module, dotted] = first?.value.split(/\.(.+)/) ?? [];
-  const verbWord = dotted || Object.hasOwn(OWN_COMMANDS, module ?? "") ? undefined : second;
-  const taken = [helpWord, first, verbWord].map((word) => word?.index);
-  return {
-    module,
-    verb: dotted ?? verbWord?.value,
-    rest: args.filter((_, index) => !taken.includes(index)),
-    asksForHelp:
-      !!helpWord ||
-      tokens.some(
-        (token) =>
-          token.kind === "option" && token.name === "help" && /^(?:-h|--help)$/.test(args[token.index] ?? ""),
-      ),
-  };
-}
-
 /** Gives the exit code, or a text to print. */
 async function dispatch(args: readonly string[], io: Io): Promise<number | string> {
-  const { module, verb, rest, asksForHelp } = splitLine(args);
+  const line = splitLine(args);
+  const { module, verb, leading, rest, help } = line;
   if (module === undefined) {
-    if (asksForHelp) return generalHelp();
-    const parsed = readArguments(rest, [OPTIONS.repo, OPTIONS.config, OPTIONS.version]);
+    if (help) return help === "full" ? generalHelp() : shortGeneralHelp();
+    const parsed = readArguments(args, [OPTIONS.repo, OPTIONS.config, OPTIONS.version]);
     return parsed.values.has("version") ? version() : (await import("./overview.js")).overview(parsed, io);
   }
-  if (Object.hasOwn(OWN_COMMANDS, module)) {
-    const name = module as keyof typeof OWN_COMMANDS;
-    const command: OwnCommand = OWN_COMMANDS[name];
-    if (asksForHelp) return ownCommandHelp(name, command);
-    const parsed = readArguments(rest, command.options);
+  if (isOwnCommand(module)) {
+    const command: OwnCommand = OWN_COMMANDS[module];
+    if (help) return ownCommandHelp(module, command);
+    const parsed = readArguments([...leading, ...rest], command.options);
     const extra = parsed.words[command.argument ? 1 : 0];
     if (extra !== undefined)
-      throw new UsageError(`${quote(extra)} is one argument too many. See hubkeep ${name} --help.`);
-    return (await RUNNERS[name]())(parsed, io);
+      throw new UsageError(`${quote(extra)} is one argument too many. See hubkeep ${module} --help.`);
+    return (await RUNNERS[module]())(parsed, io);
   }
   if (verb === undefined && MODULES.includes(module)) return moduleHelp(module);
-  const command = findCommand(module, verb ?? "");
-  if (asksForHelp) return commandHelp(command);
-  const parsed = readArguments(rest, optionsOf(command));
-  return (await import("./operation.js")).runOperation(command, parsed, io);
+  const operations = operationsOf(line);
+  const pageOf = help === "full" ? commandHelp : shortCommandHelp;
+  if (help) return operations.map(({ command }) => pageOf(command)).join("\n\n");
+  const calls = operations.map(({ command, args }) => ({
+    command,
+    args: readArguments(args, optionsOf(command)),
+  }));
+  return (await import("./operation.js")).runCalls(calls, io);
 }
 
 /** Runs one command line, and gives its exit code. */

@@ -3,12 +3,13 @@ import {
   type BatchOutcome,
   createGitHub,
   createTools,
+  type GitHub,
   GitHubError,
   type Mode,
   type Tool,
   type ToolResult,
 } from "hubkeep";
-import { type Arguments, isOn, OPTIONS, textOf } from "./arguments.js";
+import { type Arguments, isOn, OPTIONS, readArguments, textOf } from "./arguments.js";
 import { EXIT, UsageError } from "./exit.js";
 import { inputOf } from "./input.js";
 import { commandName } from "./names.js";
@@ -22,6 +23,35 @@ import { addWaiting, describeWaiting, takeRepeat } from "./waiting.js";
 /** A shell has no `ask_custom_permission`: running the command is the request. */
 const asking = (mode: Mode | undefined): Mode | undefined => (mode === "on-request" ? "ask" : mode);
 
+/** One operation of a command line. */
+interface Call {
+  command: Command;
+  args: Arguments;
+}
+
+/** The flags that hold for a whole line of reads, wherever in it they stand. */
+function argumentsOfLine(calls: readonly Call[]): Arguments {
+  // A host that lets an agent run whatever starts with `hubkeep issues` must not thereby let it merge.
+  const write = calls.find(({ command }) => command.isWrite);
+  if (write)
+    throw new UsageError(`+ joins only reads. Run ${commandName(write.command.operation)} by itself.`);
+  const options = [OPTIONS.json, OPTIONS.config];
+  const given = calls.flatMap(({ args }) =>
+    options.flatMap(({ name }) => args.values.get(name)?.map((value) => `--${name}=${value}`) ?? []),
+  );
+  return readArguments(given, options);
+}
+
+/** The tool of one operation, or for several the compact tool, whose reads run at once and share one page. */
+function toolFor(github: GitHub, calls: readonly Call[], dryRun: boolean): Tool | GitHubError {
+  const include = calls.map(({ command }) => command.operation);
+  const tools = include.map((operation) => createTools(github, { include: [operation], dryRun })[0]);
+  const refused = include.find((_, index) => !tools[index]);
+  if (refused)
+    return new GitHubError("permission_denied", `The policy never permits ${commandName(refused)}.`);
+  return (calls.length > 1 ? createTools(github, { include, style: "compact" }) : tools)[0] as Tool;
+}
+
 function printResult(
   result: ToolResult,
   { isJson, hasSeveral }: { isJson: boolean; hasSeveral: boolean },
@@ -34,10 +64,23 @@ function printResult(
   return outcomes.some(({ success }) => !success) ? EXIT.failed : EXIT.done;
 }
 
-/** `hubkeep <module> <verb>`: one call of that operation's tool. */
-export async function runOperation(command: Command, args: Arguments, io: Io): Promise<number> {
-  const input = await inputOf(command, args, io);
-  const session = await openSession(args, io, { repo: "repo" in input ? false : undefined });
+/** `hubkeep <module> <verb>`, or several of them joined by `+`: one call of a tool. */
+export async function runCalls(calls: readonly Call[], io: Io): Promise<number> {
+  const [first] = calls as [Call];
+  const { command } = first;
+  const isJoined = calls.length > 1;
+  const args = isJoined ? argumentsOfLine(calls) : first.args;
+  const inputs: Record<string, unknown>[] = [];
+  // In turn, since two may ask for standard input.
+  for (const call of calls) inputs.push(await inputOf(call.command, call.args, io));
+  const input = isJoined
+    ? { calls: calls.map((call, index) => ({ op: call.command.operation, args: inputs[index] })) }
+    : (inputs[0] as Record<string, unknown>);
+  const namingRepo = inputs.filter((one) => "repo" in one).length;
+  const session = await openSession(args, io, { repo: namingRepo === calls.length ? false : undefined });
+  // Someone who ends the line with `-R` may take it to be for all.
+  if (namingRepo > 0 && session.options.defaultRepo)
+    io.stderr.write(`A read that names no repository is of ${session.options.defaultRepo}.\n`);
   const { policy = {} } = session.options;
   const isJson = isOn(args, OPTIONS.json);
   const isDryRun = isOn(args, OPTIONS.dryRun);
@@ -59,15 +102,9 @@ export async function runOperation(command: Command, args: Arguments, io: Io): P
     approve,
     onEvent: progress.onEvent,
   });
-  const tools = createTools(github, { include: [command.operation], dryRun: isDryRun });
-  const tool: Tool | undefined = tools.find(({ name }) => name === command.tool);
-  if (!tool) {
-    const error = new GitHubError(
-      "permission_denied",
-      `The policy never permits ${commandName(command.operation)}.`,
-    );
-    return printResult({ success: false, output: "", error }, { isJson, hasSeveral: false }, io);
-  }
+  const tool = toolFor(github, calls, isDryRun);
+  const form = { isJson, hasSeveral: isJoined || "numbers" in input };
+  if (tool instanceof GitHubError) return printResult({ success: false, output: "", error: tool }, form, io);
 
   const callId = textOf(args, OPTIONS.callId);
   const options = { signal: io.signal, callId };
@@ -85,7 +122,9 @@ export async function runOperation(command: Command, args: Arguments, io: Io): P
       result = await tool.call(input, { ...options, approved: plan.digest });
     }
     progress.stop();
-    return printResult(result, { isJson, hasSeveral: "numbers" in input }, io);
+    const code = printResult(result, form, io);
+    // When all of several reads fail, the error has the first one's code, and their order must not decide ours.
+    return isJoined ? Math.min(code, EXIT.failed) : code;
   } finally {
     progress.stop();
   }

@@ -1,7 +1,7 @@
 import { createGitHub, createTools } from "hubkeep";
 import type { Arguments } from "./arguments.js";
 import { EXIT } from "./exit.js";
-import { commandList } from "./help.js";
+import { shortGeneralHelp } from "./help.js";
 import { commandName } from "./names.js";
 import { describeFailure } from "./output.js";
 import { openSession } from "./session.js";
@@ -31,6 +31,6 @@ export async function overview(args: Arguments, io: Io): Promise<number> {
   const [state, waiting] = await Promise.all([stateOf(session, io), listWaiting(session.options.store)]);
   const note =
     waiting.length > 0 ? [`Waiting for hubkeep approve: ${waiting.map(({ id }) => id).join(", ")}`] : [];
-  io.stdout.write(`${[...state, ...note, commandList()].join("\n\n")}\n`);
+  io.stdout.write(`${[...state, ...note, shortGeneralHelp()].join("\n\n")}\n`);
   return EXIT.done;
 }

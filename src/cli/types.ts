@@ -6,9 +6,11 @@ export interface Flag {
   field: string;
   /** A `list` is repeated, `pairs` are repeated as `key=value`, and `json` is an object or a list of them. */
   type: "text" | "number" | "switch" | "list" | "pairs" | "json";
-  /** How help shows its value, such as `open|closed`. */
-  value?: string;
+  /** The only values that it takes, quoted for a shell. */
+  choices?: string[];
   required?: true;
+  /** What the short help says of it. */
+  hint?: string;
   help: string;
 }
 
@@ -16,7 +18,6 @@ export interface Flag {
 export interface Command {
   /** Such as `ci.listRuns`. */
   operation: string;
-  tool: string;
   isWrite: boolean;
   description: string;
   details?: string;

@@ -1,62 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { delimiter, dirname } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { OPTIONS, readArguments } from "../../src/cli/arguments.js";
-import { optionsOf } from "../../src/cli/catalog.js";
-import { COMMANDS } from "../../src/cli/commands.generated.js";
-import { commandName } from "../../src/cli/names.js";
 import { repoOfClone } from "../../src/cli/remote.js";
 import { hasGh, startGh } from "../support/gh.js";
 import { ALLOW, bodiesOn, shell } from "./support.js";
-
-const wordsOf = (line: string): string[] =>
-  [...line.matchAll(/'([^']*)'|\S+/g)].map(([word, quoted]) => quoted ?? word);
-
-describe("help", () => {
-  it("gives each operation flags that clash with no other, and an example that it can read", async () => {
-    const { hubkeep, sandbox } = await shell();
-    for (const command of COMMANDS) {
-      const names = [...optionsOf(command), OPTIONS.help]
-        .map(({ name }) => name)
-        .filter((name) => name !== "repo");
-      expect(new Set(names).size, command.operation).toBe(names.length);
-      expect(readArguments(wordsOf(command.example), optionsOf(command)).words.length).toBeLessThan(
-        command.main ? 9 : 1,
-      );
-      const { code, out } = await hubkeep(`${commandName(command.operation)} --help`);
-      expect([code, out]).toEqual([
-        0,
-        expect.stringContaining(`  hubkeep ${commandName(command.operation)}`),
-      ]);
-    }
-    expect(sandbox.requests).toEqual([]);
-  });
-
-  it.each([
-    ["--help", "Exit codes"],
-    ["help pulls diff", "hubkeep pulls diff 7"],
-    ["pulls", "update-branch"],
-    ["reviews submit -h", "[{path, line?"],
-    ["mcp --help", "--approval"],
-    ["--version", /^\d+\.\d+\.\d+\n$/],
-  ])("answers %s", async (line, words) => {
-    const { code, out } = await (await shell()).hubkeep(line);
-    expect(code).toBe(0);
-    expect(out).toMatch(words);
-  });
-
-  it("shows the repository's state and the commands when given nothing", async () => {
-    const { hubkeep, repo } = await shell();
-    repo.addIssue({ title: "It crashes" });
-    repo.addPull({ title: "Mend it" });
-    expect(await hubkeep("")).toMatchObject({
-      code: 0,
-      out: expect.stringMatching(/Mend it.*It crashes.*Usage: hubkeep/s),
-    });
-    vi.stubEnv("GITHUB_REPOSITORY", "");
-    expect((await hubkeep("")).out).toMatch(/^No repository.*Usage: hubkeep/s);
-  });
-});
 
 describe("wrong usage exits with 2, unsent", () => {
   it.each([

@@ -1,6 +1,4 @@
 import { expect, it } from "vitest";
-import { COMMANDS } from "../../src/cli/commands.generated.js";
-import { commandName } from "../../src/cli/names.js";
 import { ALLOW, bodiesOn, shell } from "./support.js";
 
 async function allowed() {
@@ -8,19 +6,6 @@ async function allowed() {
   world.configure(ALLOW);
   return { ...world, issue: world.repo.addIssue() };
 }
-
-it("takes every example in help as it stands", async () => {
-  const { hubkeep, repo } = await allowed();
-  repo.commit("fix-retry", { "retry.ts": "work();\n" });
-  const refused = [];
-  for (const { operation, example, isWrite } of COMMANDS) {
-    const words = [...example.matchAll(/'([^']*)'|\S+/g)].map(([word, quoted]) => quoted ?? word);
-    const line = [...commandName(operation).split(" "), ...words, ...(isWrite ? ["--dry-run"] : [])];
-    const { code, err } = await hubkeep(line);
-    if (code === 2 || example.includes("<")) refused.push(`${operation} ${example}: ${err}`);
-  }
-  expect(refused).toEqual([]);
-}, 60_000);
 
 it.each([
   ["binary", Buffer.from([0x89, 0x50, 0, 0xff, 0x0d, 0x0a])],

@@ -1,5 +1,5 @@
 import { found, type Job, REPO } from "../jobs/job.js";
-import { askGraphql, axiRows, numbersIn, ownRows, type Repo, seedIssues } from "./shared.js";
+import { askGraphql, axiRows, numbersIn, ownRows, partsOf, type Repo, seedIssues } from "./shared.js";
 
 const NEWEST_BUG = 'issues(last:1,states:OPEN,labels:"bug")';
 
@@ -13,10 +13,8 @@ export const counts: Job = {
     const repo = seedIssues(sandbox, corpus);
     return {
       answer: [repo.issues.filter(({ state }) => state === "open").length, repo.labels.size],
-      async command(shell) {
-        const lists = ["list", "list-labels"].map((verb) => shell(`hubkeep issues ${verb} --limit 1`));
-        return numbersIn((await Promise.all(lists)).join(), /1 of (\d+)/g);
-      },
+      command: async (shell) =>
+        numbersIn(await shell("hubkeep issues list --limit 1 + issues list-labels --limit 1"), /1 of (\d+)/g),
       async axi(shell) {
         const lists = await Promise.all([shell("gh-axi issue list --limit 1"), shell("gh-axi label list")]);
         return numbersIn(lists.join(), /count: (?:1 of )?(\d+)/g);
@@ -105,12 +103,13 @@ export const missing: Job = {
   name: "What does not exist",
   seed(sandbox, corpus) {
     seedIssues(sandbox, corpus);
-    const saysSo = async (outputs: Promise<string>[]) =>
-      (await Promise.all(outputs)).map((output) => /not.found|not exist|has no issue/i.test(output));
+    const saysSo = (outputs: string[]) =>
+      outputs.map((output) => /not.found|not exist|has no issue/i.test(output));
     return {
       answer: [true, true],
-      command: (shell) => saysSo([shell("hubkeep issues get 9999"), shell("hubkeep repos get -R acme/gone")]),
-      axi: (shell) => saysSo([shell("gh-axi issue view 9999"), shell("gh-axi repo view acme/gone")]),
+      command: async (shell) => saysSo(partsOf(await shell("hubkeep issues get 9999 + repos get acme/gone"))),
+      axi: async (shell) =>
+        saysSo(await Promise.all([shell("gh-axi issue view 9999"), shell("gh-axi repo view acme/gone")])),
     };
   },
 };

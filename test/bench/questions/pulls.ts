@@ -1,6 +1,6 @@
 import { found, type Job, REPO } from "../jobs/job.js";
 import { range } from "../measure.js";
-import { API, addCheckedPull, askGraphql, axiRows, CHECKS, numbersIn, ownRows } from "./shared.js";
+import { API, addCheckedPull, askGraphql, axiRows, CHECKS, numbersIn, ownRows, partsOf } from "./shared.js";
 
 const ROLLUP = "commits(last:1){nodes{commit{statusCheckRollup{state}}}}";
 const STATE = ".commits.nodes[0].commit.statusCheckRollup.state";
@@ -92,10 +92,9 @@ export const latest: Job = {
     return {
       answer: [numbersOf(pulls.slice(4, 9)), "v1.4.0"],
       async command(shell) {
-        const [merged, release] = await Promise.all([
-          shell("hubkeep pulls list --state merged --limit 5"),
-          shell("hubkeep releases get"),
-        ]);
+        const [merged, release] = partsOf(
+          await shell("hubkeep pulls list --state merged --limit 5 + releases get"),
+        );
         return [ownRows(merged), tagIn(release)];
       },
       async axi(shell) {

@@ -17,6 +17,9 @@ export function ownRows(text: string, pattern = /./): number[] {
   return text.split("\n").flatMap((row) => (pattern.test(row) ? numbersIn(row, /^\| #?(\d+) /g) : []));
 }
 
+/** The output of each of hubkeep's joined reads. */
+export const partsOf = (text: string): string[] => text.split(/^\[\d+\] .*$/m).slice(1);
+
 /** Asks about the repository in GraphQL, and gives what jq makes of it. */
 export function askGraphql(shell: Shell, fields: string, jq: string): Promise<string> {
   const [owner, name] = REPO.split("/");

@@ -13,7 +13,7 @@ export const AXI = "gh-axi";
 interface Program {
   name: string;
   file: string;
-  /** Finds the words of a command line that have a help page of their own. */
+  /** Finds the words of a command line that have a help page of their own, after the program's name. */
   topic: RegExp;
   connect(
     sandbox: Parameters<Side>[0],
@@ -23,7 +23,7 @@ interface Program {
 const HUBKEEP: Program = {
   name: "hubkeep",
   file: "dist/cli/bin.js",
-  topic: /(hubkeep [\w-]+ [\w-]+)/g,
+  topic: /(?:hubkeep| \+) ([\w-]+ [\w-]+)/g,
   async connect(sandbox) {
     const { url, close } = await sandbox.listen();
     return { env: { GITHUB_API_URL: url, GH_TOKEN: sandbox.addToken() }, webUrl: url, close };
@@ -33,7 +33,7 @@ const HUBKEEP: Program = {
 const GH_AXI: Program = {
   name: AXI,
   file: `${FOLDER}/node_modules/.bin/${AXI}`,
-  topic: /(gh-axi \w+)/g,
+  topic: /gh-axi (\w+)/g,
   async connect(sandbox) {
     const { env, close } = await startGh({ fetch: sandbox.fetch, token: sandbox.addToken() });
     return { env, webUrl: sandbox.webUrl, close };
@@ -62,7 +62,7 @@ function commandSide(program: Program, scriptOf: (task: Task) => Task["command"]
       async definitions() {
         const used = model.turns.flat().flatMap(({ sent }) => found(sent, program.topic));
         let tokens = 0;
-        for (const topic of new Set([program.name, ...used])) {
+        for (const topic of new Set([program.name, ...used.map((words) => `${program.name} ${words}`)])) {
           if (!helpTokens.has(topic)) helpTokens.set(topic, tokensOf(await shell(`${topic} --help`)));
           tokens += helpTokens.get(topic) ?? 0;
         }
