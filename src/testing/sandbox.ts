@@ -11,7 +11,8 @@ import { type FaultOptions, type Hook, type Matcher, Rule, type RuleOptions } fr
 import { type Listening, listenOnLoopback, listenOnSocket } from "./http/server.js";
 import { addGist, type Gist, type GistSeed } from "./state/account.js";
 import { Project, type ProjectSeed } from "./state/project.js";
-import { Repo, type RepoSeed } from "./state/repo.js";
+import { Repo } from "./state/repo.js";
+import type { RepoSeed } from "./state/repo-seed.js";
 import { type DEFAULT_CAPS, type TokenOptions, type User, VIEWER, World } from "./state/world.js";
 
 /** Which GitHub a sandbox stands for, and how it behaves. */

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { Ajv, type ValidateFunction } from "ajv";
 import formats from "ajv-formats";
-import { cached } from "../../src/testing/git/objects.js";
+import { cached } from "../../src/testing/collections.js";
 import type { Json } from "../../src/testing/http/context.js";
 import type { LoggedRequest } from "../../src/testing/http/log.js";
 

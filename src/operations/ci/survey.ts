@@ -43,7 +43,7 @@ interface PullOutline {
   testMerge: string | null | undefined;
 }
 
-export interface PullSurveyOptions extends SurveyOptions {
+interface PullSurveyOptions extends SurveyOptions {
   /** The base branch's rules, where the caller reads them anyway. */
   rules?: Promise<BranchRules>;
   /** Reads neither the base's rules nor the test merge. A failure is then certain, but `passing` only if GitHub says that the rules are met. */

@@ -34,7 +34,7 @@ export const onComment = lazy(() => ({
 }));
 
 /** GitHub keeps a conversation's comments under `issues`, and those of review threads under `pulls`. */
-export interface CommentPlace {
+interface CommentPlace {
   list: "issues" | "pulls";
   id: number;
 }
@@ -46,7 +46,7 @@ interface RawPlacedComment extends RawComment {
 }
 
 /** A comment that is known to be on the item that the call names. */
-export interface FoundComment {
+interface FoundComment {
   place: CommentPlace;
   raw: RawPlacedComment;
   kind: Kind;

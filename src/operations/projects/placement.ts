@@ -26,7 +26,7 @@ export function isItem(text: string): boolean {
 }
 
 /** An item's place in one project. */
-export interface Row extends WithValues {
+interface Row extends WithValues {
   id: string;
   type: string;
   project: { id: string };

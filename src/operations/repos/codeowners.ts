@@ -1,7 +1,7 @@
 import { compileGlob } from "../../core/glob.js";
 import { lazy } from "../../core/lazy.js";
 
-export interface OwnerRule {
+interface OwnerRule {
   line: number;
   pattern: string;
   owners: string[];

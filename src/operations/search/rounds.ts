@@ -6,7 +6,7 @@ import type { SearchRequest } from "./requests.js";
 import type { Sorting, Sorts } from "./sort.js";
 
 /** The same page of each of a search's queries. */
-export interface Round<Raw> {
+interface Round<Raw> {
   /** In the order that was asked for, or else each query's best hit, then each one's second, and so on. */
   hits: Raw[];
   total: number;

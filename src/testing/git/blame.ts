@@ -2,7 +2,7 @@ import { diffCommits, linesOf } from "./diff.js";
 import { followLine } from "./lines.js";
 import type { Git } from "./objects.js";
 
-export interface BlameRange {
+interface BlameRange {
   startingLine: number;
   endingLine: number;
   sha: string;

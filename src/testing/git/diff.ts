@@ -1,7 +1,8 @@
+import { cached } from "../collections.js";
 import { type Edit, type Hunk, lineEdits, splitLines, toHunks } from "./lines.js";
-import { cached, DIRECTORY, type Entry, type Git, isBinary, SUBMODULE } from "./objects.js";
+import { DIRECTORY, type Entry, type Git, isBinary, SUBMODULE } from "./objects.js";
 
-export interface PathChange {
+interface PathChange {
   path: string;
   before?: Entry;
   after?: Entry;

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { cached } from "../collections.js";
 
 export type Mode = "100644" | "100755" | "120000" | "160000" | "040000";
 export interface Entry {
@@ -23,14 +24,14 @@ export interface Commit {
   /** Parents are always stored first, so this orders history. */
   sequence: number;
 }
-export interface AnnotatedTag {
+interface AnnotatedTag {
   sha: string;
   name: string;
   target: string;
   message: string;
   tagger: Signature;
 }
-export type TreeEdits = Iterable<[path: string, entry: Entry | null]>;
+type TreeEdits = Iterable<[path: string, entry: Entry | null]>;
 
 export const DIRECTORY = "040000";
 export const SYMLINK = "120000";
@@ -43,11 +44,6 @@ export const isBinary = (bytes: Buffer) => bytes.subarray(0, 8000).includes(0);
 const hash = (type: string, bytes: Buffer) =>
   createHash("sha1").update(`${type} ${bytes.length}\0`).update(bytes).digest("hex");
 const signed = ({ name, email, date }: Signature) => `${name} <${email}> ${Date.parse(date) / 1000} +0000`;
-
-export function cached<Value>(cache: Map<string, Value>, key: string, make: () => Value): Value {
-  if (!cache.has(key)) cache.set(key, make());
-  return cache.get(key) as Value;
-}
 
 /** A git object database with git's own hashes. A repository and its forks share one. */
 export class Git {
@@ -69,7 +65,7 @@ export class Git {
   commit = (sha: string) => this.commits.get(sha) as Commit;
 
   addBlob(content: string | Uint8Array): string {
-    const bytes = typeof content === "string" ? Buffer.from(content) : Buffer.from(content);
+    const bytes = Buffer.from(content);
     const sha = hash("blob", bytes);
     this.blobs.set(sha, bytes);
     return sha;

@@ -6,7 +6,7 @@ import type { Check, Run, Status } from "../state/ci.js";
 import type { Repo } from "../state/repo.js";
 import { combine, latestChecks, latestStatuses, type Suite, suitesOf } from "../state/rollup.js";
 import { actorNode } from "./issues.js";
-import { connection, type Node, upper } from "./support.js";
+import { connection, type Node, nodeOrError, upper } from "./support.js";
 
 const isRequired =
   (repo: Repo, name: string) =>
@@ -140,13 +140,8 @@ export function rollupNode(view: View, repo: Repo, sha: string): Node | null {
   const [checks, statuses] = [latestChecks(repo, sha), latestStatuses(repo, sha)];
   const items = [...checks, ...statuses];
   if (!items.length) return null;
-  const toNode = (item: Check | Status) => {
-    try {
-      return "state" in item ? contextNode(view, repo, item) : checkNode(view, repo, item);
-    } catch (error) {
-      return error;
-    }
-  };
+  const toNode = (item: Check | Status) =>
+    nodeOrError(() => ("state" in item ? contextNode(view, repo, item) : checkNode(view, repo, item)));
   return {
     state: upper(combine(items)),
     commit: () => view.graph.objectNode(view, repo, sha),

@@ -1,5 +1,5 @@
 import type { DocumentNode, GraphQLError, GraphQLSchema } from "graphql";
-import { cached } from "../git/objects.js";
+import { cached } from "../collections.js";
 import type { Json } from "../http/context.js";
 import { graphql, missingPeers, readSchema } from "./peers.js";
 

@@ -5,7 +5,7 @@ import { splitLines } from "../git/lines.js";
 import { type Commit, type Entry, isBinary, type Signature, SUBMODULE, typeOf } from "../git/objects.js";
 import type { Json, View } from "../http/context.js";
 import { compareStatus } from "../rest/commits.js";
-import { isSince } from "../rest/items.js";
+import { isBetween } from "../rest/items.js";
 import { splitHead } from "../rest/pulls.js";
 import { webUrl } from "../shapes/accounts.js";
 import { gitNodeId } from "../shapes/git.js";
@@ -66,7 +66,7 @@ function commitFields(view: View, repo: Repo, commit: Commit): Node {
   const history = ({ path, since, until, author }: Json) =>
     git
       .history(sha, path ?? "")
-      .filter(({ committer: { date } }) => isSince(date, since) && (!until || isSince(until, date)))
+      .filter(({ committer: { date } }) => isBetween(date, since, until))
       .filter(({ author: { email, login } }) => {
         if (author?.id) return login !== null && view.world.user(login).nodeId === author.id;
         return author?.emails?.includes(email) ?? true;

@@ -1,9 +1,9 @@
 import type { Json, View } from "../http/context.js";
 import { association, userShape, webUrl } from "../shapes/accounts.js";
 import { itemUrl } from "../shapes/issues.js";
-import type { Comment, Issue } from "../state/issue.js";
+import type { Comment, Issue, Label, Milestone } from "../state/issue.js";
 import { Pull } from "../state/pull.js";
-import type { Label, Milestone, Repo } from "../state/repo.js";
+import type { Repo } from "../state/repo.js";
 import { canPush, sameName } from "../state/world.js";
 import { projectItemsField } from "./projects.js";
 import { connection, type Node, ordered, upper } from "./support.js";

@@ -7,11 +7,11 @@ import type { User } from "../state/world.js";
 import { commentNode } from "./issues.js";
 import { itemNode } from "./pulls.js";
 import { lookUp, nodeById } from "./query.js";
-import type { Mutation } from "./support.js";
+import type { Authorize, Mutation } from "./support.js";
 
 const ROUTES = { ...issueRoutes, ...pullRoutes, ...reviewRoutes };
 
-/** These mutations do what a REST route does, under the same rules. */
+/** Runs the REST route that does the same as a mutation, so that both have one set of rules. `number` fills its path. */
 function viaRoute(
   view: View,
   item: Pick<Issue, "repo"> & { number?: number },
@@ -24,7 +24,7 @@ function viaRoute(
   ROUTES[route]?.(context as Context);
 }
 
-function itemAt(view: View, id: string, authorize: Parameters<Mutation>[2], ...kinds: string[]): Issue {
+function itemAt(view: View, id: string, authorize: Authorize, ...kinds: string[]): Issue {
   const { repo, value } = lookUp<Issue>(view, id, ...kinds);
   authorize(repo, true);
   return value;
@@ -33,7 +33,7 @@ function itemAt(view: View, id: string, authorize: Parameters<Mutation>[2], ...k
 function created(
   view: View,
   id: string,
-  authorize: Parameters<Mutation>[2],
+  authorize: Authorize,
   route: string,
   body: Json,
 ): ReturnType<typeof itemNode> {
@@ -95,7 +95,7 @@ export const ITEM_MUTATIONS: Record<string, Mutation> = {
   updateIssueComment(view, { id, body }, authorize) {
     const { repo, value: comment } = lookUp<Comment>(view, id, "IC");
     authorize(repo, true);
-    Object.assign(comment, { body, editor: view.credential?.user, updatedAt: view.world.stamp() });
+    viaRoute(view, { repo, number: comment.id }, "PATCH ~/issues/comments/{comment_id}", { body });
     return { issueComment: nodeById(view, id) };
   },
 

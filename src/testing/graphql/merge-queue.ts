@@ -1,15 +1,13 @@
-import type { View } from "../http/context.js";
 import type { Pull } from "../state/pull.js";
 import { itemNode, queueEntryNode } from "./pulls.js";
 import { lookUp } from "./query.js";
-import type { Mutation } from "./support.js";
-import { fail } from "./support.js";
+import { fail, type Mutation } from "./support.js";
 
 const headMismatch = ({ headSha }: Pull, expected?: string) =>
   expected && expected !== headSha && "Pull request head sha does not match expected";
 
 /** It does not wait for checks: a pull request that may not merge yet is refused. */
-const enqueuePullRequest: Mutation = (view: View, { pullRequestId, expectedHeadOid }, authorize) => {
+const enqueuePullRequest: Mutation = (view, { pullRequestId, expectedHeadOid }, authorize) => {
   const { repo, value: pull } = lookUp<Pull>(view, pullRequestId, "PR");
   authorize(repo);
   const refusal =
@@ -23,8 +21,6 @@ const enqueuePullRequest: Mutation = (view: View, { pullRequestId, expectedHeadO
   return { mergeQueueEntry: queueEntryNode(pull) };
 };
 
-const MERGEABLE_NOW = ["clean", "unstable"];
-
 /** It is for a pull request that cannot merge yet. Where there is a queue, one that can joins that. */
 const enablePullRequestAutoMerge: Mutation = (view, input, authorize) => {
   const { repo, value: pull } = lookUp<Pull>(view, input.pullRequestId, "PR");
@@ -35,7 +31,7 @@ const enablePullRequestAutoMerge: Mutation = (view, input, authorize) => {
     (!repo.allowsAutoMerge && "Auto merge is not allowed for this repository") ||
     ((pull.state === "closed" || pull.draft) && "Pull request is not open for merging") ||
     headMismatch(pull, input.expectedHeadOid) ||
-    (!hasMergeQueue && MERGEABLE_NOW.includes(mergeState) && `Pull request is in ${mergeState} status`) ||
+    (!hasMergeQueue && pull.canMergeNow && `Pull request is in ${mergeState} status`) ||
     (!hasMergeQueue && !repo.mergeMethods.includes(method) && `Merge method ${method} is not allowed`);
   if (refusal) fail("UNPROCESSABLE", refusal);
   const by = view.credential?.user ?? "";

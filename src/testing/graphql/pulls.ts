@@ -24,7 +24,7 @@ import { connection, type Node, upper } from "./support.js";
 const visibleComments = (view: View, thread: Thread) =>
   thread.comments.filter(({ review }) => visibleTo(view.credential?.user, review));
 
-export const canResolve = ({ credential }: View, pull: Pull) =>
+export const isAuthorOrWriter = ({ credential }: View, pull: Pull) =>
   canPush(credential, pull.repo) || pull.author === credential?.user;
 
 function anchorFields(view: View, thread: Thread): Node {
@@ -71,8 +71,8 @@ export function threadNode(view: View, thread: Thread): Node {
     isCollapsed: resolved,
     resolvedBy: () => (resolved ? actorNode(view, thread.resolvedBy ?? pull.author) : null),
     viewerCanReply: true,
-    viewerCanResolve: !resolved && canResolve(view, pull),
-    viewerCanUnresolve: resolved && canResolve(view, pull),
+    viewerCanResolve: !resolved && isAuthorOrWriter(view, pull),
+    viewerCanUnresolve: resolved && isAuthorOrWriter(view, pull),
     repository: () => view.graph.repoNode(view, pull.repo),
     comments: connection(
       ({ skip }) => visibleComments(view, thread).slice(skip ?? 0),

@@ -2,11 +2,11 @@ import type { Json, View } from "../http/context.js";
 import { suiteId } from "../shapes/ci.js";
 import type { Check } from "../state/ci.js";
 import type { Discussion, DiscussionComment } from "../state/discussion.js";
-import type { Comment, Issue } from "../state/issue.js";
+import type { Comment, Issue, Label, Milestone } from "../state/issue.js";
 import type { ProjectRow } from "../state/project.js";
-import type { Label, Milestone, Repo } from "../state/repo.js";
+import type { Repo } from "../state/repo.js";
 import type { Review, ReviewComment, Thread } from "../state/reviews.js";
-import { canSee, iso, type User } from "../state/world.js";
+import { canSee, iso, sameName, type User } from "../state/world.js";
 import { checkNode, runSuiteNode } from "./checks.js";
 import { discussionCommentNode, discussionNode } from "./discussions.js";
 import { objectNode, refNode } from "./git.js";
@@ -15,7 +15,7 @@ import { rowNode } from "./projects.js";
 import { itemNode, reviewCommentNode, reviewNode, threadNode } from "./pulls.js";
 import { ownerNode, repoNode } from "./repository.js";
 import { searchField } from "./search.js";
-import { fail, type Node } from "./support.js";
+import { fail, type Node, nodeOrError } from "./support.js";
 
 export function unresolvable(id: string): never {
   fail("NOT_FOUND", `Could not resolve to a node with the global id of '${id}'`);
@@ -66,9 +66,10 @@ export function nodeById(view: View, id: string): Node {
   return kinds[id.split("_")[0] as string]?.(value, repo) ?? unresolvable(id);
 }
 
-export function visibleRepo(view: View, fullName: string): Repo {
+export function visibleRepo(view: View, fullName: string, followsRenames = true): Repo {
   const repo = view.world.findRepo(fullName);
-  if (repo && canSee(view.credential, repo)) return repo;
+  if (repo && canSee(view.credential, repo) && (followsRenames || sameName(repo.fullName, fullName)))
+    return repo;
   fail("NOT_FOUND", `Could not resolve to a Repository with the name '${fullName}'.`);
 }
 
@@ -89,25 +90,14 @@ export function queryRoot(view: View): Node {
       const quota = { limit, used: used + 1, remaining: limit - used - 1, cost: 1, nodeCount: 0 };
       return quotas.enabled ? { ...quota, resetAt: iso(reset * 1000) } : null;
     },
-    repository: ({ owner, name, followRenames }: Json) => {
-      const repo = visibleRepo(view, `${owner}/${name}`);
-      const renamed = repo.fullName.toLowerCase() !== `${owner}/${name}`.toLowerCase();
-      if (!renamed || followRenames !== false) return repoNode(view, repo);
-      fail("NOT_FOUND", `Could not resolve to a Repository with the name '${owner}/${name}'.`);
-    },
+    repository: ({ owner, name, followRenames }: Json) =>
+      repoNode(view, visibleRepo(view, `${owner}/${name}`, followRenames !== false)),
     repositoryOwner: ({ login }: Json) =>
       world.users.has(login.toLowerCase()) ? ownerNode(view, login) : null,
     search: searchField(view),
     user: account("User"),
     organization: account("Organization"),
     node: ({ id }: Json) => nodeById(view, id),
-    nodes: ({ ids }: Json) =>
-      ids.map((id: string) => {
-        try {
-          return nodeById(view, id);
-        } catch (error) {
-          return error;
-        }
-      }),
+    nodes: ({ ids }: Json) => ids.map((id: string) => nodeOrError(() => nodeById(view, id))),
   };
 }

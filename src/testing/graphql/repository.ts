@@ -4,7 +4,8 @@ import { latestRelease, releaseUrl, visibleReleases } from "../rest/releases.js"
 import { pushedAt, webUrl } from "../shapes/accounts.js";
 import type { Issue } from "../state/issue.js";
 import { Pull } from "../state/pull.js";
-import type { Release, Repo } from "../state/repo.js";
+import type { Release } from "../state/release.js";
+import type { Repo } from "../state/repo.js";
 import { canPush, canSee, sameName } from "../state/world.js";
 import { discussionFields } from "./discussions.js";
 import { objectNode, refNode } from "./git.js";
@@ -124,7 +125,7 @@ export function repoNode(view: View, repo: Repo): Node {
     hasWikiEnabled: false,
     hasIssuesEnabled: repo.hasIssues,
     stargazerCount: repo.stars,
-    forkCount: () => view.world.repos.filter(({ parent }) => parent === repo).length,
+    forkCount: () => repo.forks.length,
     primaryLanguage: repo.language && { name: repo.language },
     repositoryTopics: connection(repo.topics, (name) => ({ topic: { name } })),
     createdAt: repo.createdAt,

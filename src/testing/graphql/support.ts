@@ -1,4 +1,5 @@
 import type { GraphQLResolveInfo } from "graphql";
+import { compare } from "../collections.js";
 import type { Json, View } from "../http/context.js";
 import type { Repo } from "../state/repo.js";
 
@@ -89,6 +90,17 @@ export function ordered<Item>(
   keys: Record<string, (item: Item) => string | number> = {},
 ) {
   const key = keys[orderBy?.field] ?? (() => 0);
-  const sorted = items.toSorted((a, b) => (key(a) < key(b) ? -1 : Number(key(a) > key(b))));
+  const sorted = items.toSorted((a, b) => compare(key(a), key(b)));
   return orderBy?.direction === "DESC" ? sorted.reverse() : sorted;
+}
+
+export const loginOf = ({ credential }: View) => credential?.user ?? "";
+
+/** For a list in which one node can fail alone: graphql-js gives null and an error for an `Error` in its place. */
+export function nodeOrError(make: () => Node): unknown {
+  try {
+    return make();
+  } catch (error) {
+    return error;
+  }
 }

@@ -3,19 +3,21 @@ import type { Repo } from "../state/repo.js";
 import { type Credential, canSee, digest, sameName, serverIsBefore, type World } from "../state/world.js";
 import {
   type Context,
+  FIRST_VERSION,
   moved,
   notAccessible,
   notFound,
   Refusal,
   Reply,
   refuse,
+  requireCredential,
   type View,
 } from "./context.js";
 import { limitReply } from "./limit-reply.js";
 import type { Answer, LoggedRequest } from "./log.js";
 import { bucketOf, quotaHeaders } from "./quota.js";
 
-const FIRST_VERSION = "2022-11-28";
+/** The fields that later versions of the API lack. */
 const REMOVED_LATER = [
   "merge_commit_sha",
   "assignee",
@@ -84,8 +86,7 @@ function serveRest(view: View, request: LoggedRequest, version: string): Soon<Re
   }
   const { repo, canonicalPath } = findRepo(view, request);
   if (request.write) {
-    if (!view.credential) refuse(401, "Requires authentication");
-    if (!view.credential.write) notAccessible(view, permissionFor(match.route));
+    if (!requireCredential(view).write) notAccessible(view, permissionFor(match.route));
     if (repo?.archived) refuse(403, "Repository was archived so is read-only.");
   }
   const context: Context = {
@@ -158,7 +159,7 @@ export function serveApi(visitor: View, request: LoggedRequest, malformed: boole
     const view = { ...visitor, credential };
     const bucket = bucketOf(request.path);
     const quota = quotas.of(credential?.token, bucket);
-    if (!credential && quota.limit === 0) refuse(401, "Requires authentication");
+    if (quota.limit === 0) requireCredential(view);
     const free = request.path === "/rate_limit";
     const spent = quotas.enabled && !free && quota.used >= quota.limit;
     const served = attempt(view, request, () => {

@@ -88,6 +88,9 @@ export interface Match {
   isOwn: boolean;
 }
 
+/** The version of the REST API that a request gets unless it names another. */
+export const FIRST_VERSION = "2022-11-28";
+
 const DOCUMENTATION = "https://docs.github.com/rest";
 
 export class Refusal extends Error {
@@ -114,6 +117,10 @@ export function invalid(resource: string, field: string | undefined, code: strin
 
 export function moved(status: number, url: string): never {
   throw new Refusal(status, "Moved Permanently", { url }, { location: url });
+}
+
+export function requireCredential({ credential }: View): Credential {
+  return credential ?? refuse(401, "Requires authentication");
 }
 
 export function notAccessible({ credential }: View, permission: string): never {

@@ -1,7 +1,7 @@
 import { Refusal, Reply } from "./context.js";
 import type { Bucket } from "./quota.js";
 
-/** GraphQL refuses with 200. */
+/** The refusal for too many requests. GraphQL's, for a spent quota, has the status 200. */
 export function limitReply(
   kind: "primary" | "secondary",
   bucket: Bucket,

@@ -1,10 +1,11 @@
+import { compare } from "../collections.js";
 import { type Context, Reply, refuse } from "./context.js";
 
 const DEEPEST_OFFSET = 10_000;
 
-export function pageOf({ query }: Context, fallback = 30) {
+export function pageOf({ query }: Context, fallback = 30, most = 100) {
   const positive = (text?: string) => Math.max(0, Number.parseInt(text ?? "", 10));
-  const size = Math.min(positive(query.per_page) || fallback, 100);
+  const size = Math.min(positive(query.per_page) || fallback, most);
   const page = positive(query.page) || 1;
   return { size, page, start: (page - 1) * size };
 }
@@ -17,6 +18,12 @@ function links(context: Context, targets: Record<string, object | false>): Recor
   });
   return parts.length ? { link: parts.join(", ") } : {};
 }
+
+/** A `wrap` for the lists that come as `{ total_count, [key]: rows }`. */
+export const counted = (key: string, all: unknown[]) => (rows: unknown[]) => ({
+  total_count: all.length,
+  [key]: rows,
+});
 
 /** One numbered page. `wrap` puts the rows inside an object, for the lists that have one. */
 export function paged<Item>(
@@ -70,5 +77,5 @@ export function sortBy<Item extends { id: number }>(
   direction: string,
 ): Item[] {
   const sign = direction.toLowerCase() === "asc" ? 1 : -1;
-  return [...items].sort((a, b) => sign * (key(a) < key(b) ? -1 : key(a) > key(b) ? 1 : a.id - b.id));
+  return [...items].sort((a, b) => sign * (compare(key(a), key(b)) || a.id - b.id));
 }

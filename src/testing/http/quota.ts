@@ -1,14 +1,14 @@
-import { cached } from "../git/objects.js";
+import { cached } from "../collections.js";
 import type { World } from "../state/world.js";
 
-const LIMITS = { core: 5000, graphql: 5000, search: 30, code_search: 10 };
+const LIMITS: Record<Bucket, number> = { core: 5000, graphql: 5000, search: 30, code_search: 10 };
 const ANONYMOUS = { core: 60, graphql: 0, search: 10, code_search: 0 };
 
 /** One of the quotas that GitHub counts apart. */
-export type Bucket = keyof typeof LIMITS;
+export type Bucket = "core" | "graphql" | "search" | "code_search";
 /** The size of each quota, where it is not GitHub's. */
 export type RateLimits = Partial<Record<Bucket, number>>;
-export interface Quota {
+interface Quota {
   limit: number;
   used: number;
   /** Epoch seconds. */

@@ -1,10 +1,20 @@
-import { type Context, notFound, Reply, type Routes, refuse, requireFields } from "../http/context.js";
-import { paged } from "../http/paging.js";
+import {
+  type Context,
+  FIRST_VERSION,
+  notFound,
+  Reply,
+  type Routes,
+  refuse,
+  requireFields,
+} from "../http/context.js";
+import { counted, paged } from "../http/paging.js";
 import { signedUrl } from "../http/storage.js";
+import { inRange } from "../search/query.js";
 import { apiUrl } from "../shapes/accounts.js";
 import { jobShape, runShape, runUrl, workflowShape } from "../shapes/ci.js";
 import type { Check, Workflow } from "../state/ci.js";
-import { canPush, sameName, serverIsBefore } from "../state/world.js";
+import { sameName, serverIsBefore } from "../state/world.js";
+import { requireRights } from "./access.js";
 
 function workflowOf({ repo, param }: Context): Workflow {
   const name = param("workflow_id");
@@ -22,20 +32,6 @@ function attemptOf(context: Context): number {
 export const jobOf = ({ repo, param }: Context) =>
   repo.checks.find(({ id, run }) => run && id === Number(param("job_id"))) ?? notFound();
 
-/** `created` is a date, a comparison with one, or a range. */
-export function inRange(value: string | number, filter: string): boolean {
-  const [, operator = "", first = "", last] = /^([<>]=?)?(.*?)(?:\.\.(.*))?$/.exec(filter) ?? [];
-  const compare = (bound: string) => {
-    if (typeof value === "number") return value - Number(bound);
-    return Date.parse(bound.length <= 10 ? value.slice(0, 10) : value) - Date.parse(bound);
-  };
-  if (last !== undefined)
-    return (first === "*" || compare(first) >= 0) && (last === "*" || compare(last) <= 0);
-  const order = compare(first);
-  if (order === 0) return operator === "" || operator.endsWith("=");
-  return operator.startsWith(order > 0 ? ">" : "<");
-}
-
 function listRuns(context: Context, workflow?: Workflow) {
   const { head_sha: sha, branch, status, event, actor, created } = context.query;
   const runs = context.repo.runs
@@ -52,17 +48,11 @@ function listRuns(context: Context, workflow?: Workflow) {
     .reverse();
   const filtered = sha || branch || status || event || actor || created;
   const listed = filtered ? runs.slice(0, context.world.caps.searchResults) : runs;
-  const wrap = (workflow_runs: unknown[]) => ({ total_count: runs.length, workflow_runs });
-  return paged(context, listed, (run) => runShape(context, run), wrap);
+  return paged(context, listed, (run) => runShape(context, run), counted("workflow_runs", runs));
 }
 
 const listJobs = (context: Context, all: Check[]) =>
-  paged(
-    context,
-    all,
-    (job) => jobShape(context, job),
-    (jobs) => ({ total_count: all.length, jobs }),
-  );
+  paged(context, all, (job) => jobShape(context, job), counted("jobs", all));
 
 function checkInputs({ world }: Context, workflow: Workflow, inputs: Record<string, unknown>): void {
   const names = Object.keys(inputs);
@@ -87,7 +77,7 @@ function checkInputs({ world }: Context, workflow: Workflow, inputs: Record<stri
 function dispatch(context: Context) {
   const { repo, body, world } = context;
   const workflow = workflowOf(context);
-  if (!canPush(context.credential, repo)) refuse(403, "Must have admin rights to Repository.");
+  requireRights(context);
   if ("return_run_details" in body && serverIsBefore(world, 21))
     refuse(400, '"return_run_details" is not a permitted key.');
   requireFields(body, "ref");
@@ -108,7 +98,7 @@ function dispatch(context: Context) {
     actor: context.login,
     inputs: body.inputs,
   });
-  if (context.version === "2022-11-28" && !body.return_run_details) return new Reply(204);
+  if (context.version === FIRST_VERSION && !body.return_run_details) return new Reply(204);
   return {
     workflow_run_id: run.id,
     run_url: `${apiUrl(context, repo)}/actions/runs/${run.id}`,
@@ -119,8 +109,12 @@ function dispatch(context: Context) {
 export const actionRoutes: Routes = {
   "GET ~/actions/workflows": (context) => {
     const { repo } = context;
-    const wrap = (workflows: unknown[]) => ({ total_count: repo.workflows.length, workflows });
-    return paged(context, repo.workflows, (workflow) => workflowShape(context, repo, workflow), wrap);
+    return paged(
+      context,
+      repo.workflows,
+      (workflow) => workflowShape(context, repo, workflow),
+      counted("workflows", repo.workflows),
+    );
   },
   "GET ~/actions/workflows/{workflow_id}": (context) =>
     workflowShape(context, context.repo, workflowOf(context)),

@@ -1,4 +1,12 @@
-import { type Context, notAccessible, notFound, type Reply, type Routes, refuse } from "../http/context.js";
+import {
+  type Context,
+  notAccessible,
+  notFound,
+  type Reply,
+  type Routes,
+  refuse,
+  requireCredential,
+} from "../http/context.js";
 import { paged } from "../http/paging.js";
 import { alertShape, secretLocation } from "../shapes/alerts.js";
 import type { Alert, Scanner } from "../state/alerts.js";
@@ -13,8 +21,8 @@ const WHEN_OFF: Record<Scanner, [status: number, message: string]> = {
 
 /** The newest first. */
 function alertsOf(context: Context, kind: Scanner): Alert[] {
-  const { repo, credential } = context;
-  if (!credential) refuse(401, "Requires authentication");
+  const { repo } = context;
+  const credential = requireCredential(context);
   if (kind === "secret" && credential.user === "github-actions[bot]")
     notAccessible(context, "secret_scanning_alerts=read");
   if (!repo.scanners.includes(kind)) refuse(...WHEN_OFF[kind]);

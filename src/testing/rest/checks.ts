@@ -1,9 +1,9 @@
 import { type Context, notAccessible, notFound, type Routes, type View } from "../http/context.js";
-import { paged } from "../http/paging.js";
+import { counted, paged } from "../http/paging.js";
 import { apiUrl, minimalRepoShape, userShape } from "../shapes/accounts.js";
 import { annotationShape, checkShape, statusShape, suiteShape } from "../shapes/ci.js";
 import { combine, latestChecks, latestStatuses, suitesOf } from "../state/rollup.js";
-import { commitOf } from "./rules.js";
+import { commitOf } from "./git-guards.js";
 
 export function requireChecks(context: View): void {
   if (context.credential?.checks === false) notAccessible(context, "checks=read");
@@ -28,16 +28,19 @@ export const checkRoutes: Routes = {
     )
       .filter((check) => (!name || check.name === name) && (!status || check.status === status))
       .sort((a, b) => b.id - a.id);
-    const wrap = (check_runs: unknown[]) => ({ total_count: checks.length, check_runs });
-    return paged(context, checks, (check) => checkShape(context, repo, check), wrap);
+    return paged(context, checks, (check) => checkShape(context, repo, check), counted("check_runs", checks));
   },
 
   "GET ~/commits/{ref}/check-suites": (context) => {
     requireChecks(context);
     const sha = commitOf(context);
     const suites = suitesOf(context.repo, sha);
-    const wrap = (check_suites: unknown[]) => ({ total_count: suites.length, check_suites });
-    return paged(context, suites, (suite) => suiteShape(context, context.repo, sha, suite), wrap);
+    return paged(
+      context,
+      suites,
+      (suite) => suiteShape(context, context.repo, sha, suite),
+      counted("check_suites", suites),
+    );
   },
 
   "GET ~/check-runs/{check_run_id}": (context) => checkShape(context, context.repo, checkOf(context)),

@@ -5,9 +5,9 @@ import { apiUrl, encodePath, webUrl } from "../shapes/accounts.js";
 import { commitShape, fileShape, listedFiles } from "../shapes/git.js";
 import { listedPullShape } from "../shapes/pulls.js";
 import { sameName } from "../state/world.js";
-import { isSince } from "./items.js";
+import { commitOf, diffReply, requireCommits } from "./git-guards.js";
+import { isBetween } from "./items.js";
 import { splitHead } from "./pulls.js";
-import { commitOf, diffReply, requireCommits } from "./rules.js";
 
 export function compareStatus(ahead: number, behind: number): string {
   if (ahead && behind) return "diverged";
@@ -64,7 +64,7 @@ export const commitRoutes: Routes = {
     const commits = repo.git
       .history(repo.resolve(sha || "HEAD") ?? notFound(), path.replace(/^\/|\/$/g, ""))
       .filter((commit) => !author || sameName(commit.author.login, author) || commit.author.email === author)
-      .filter(({ committer: { date } }) => isSince(date, since) && (!until || isSince(until, date)));
+      .filter(({ committer: { date } }) => isBetween(date, since, until));
     return paged(context, commits, (commit) => commitShape(context, repo, commit));
   },
 
@@ -82,14 +82,13 @@ export const commitRoutes: Routes = {
     if (wants(context, "sha")) return media("application/vnd.github.sha; charset=utf-8", commit.sha);
     const files = diffCommits(repo.git, commit.parents[0], commit.sha);
     if (wants(context, "diff")) return diffReply(context, files, "Commit");
-    const { page, size: asked } = pageOf(context);
-    const size = query.per_page ? asked : world.caps.compareFiles;
+    const { compareFiles } = world.caps;
     return paged(
       context,
       listedFiles(world, files).slice(0, world.caps.pullFiles),
       (file) => fileShape(context, repo, commit.sha, file),
       (rows) => ({ ...commitShape(context, repo, commit), stats: totals(files), files: rows }),
-      { page, size, start: (page - 1) * size },
+      query.per_page ? pageOf(context) : pageOf(context, compareFiles, compareFiles),
     );
   },
 

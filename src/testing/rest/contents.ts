@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { DIRECTORY, type Entry, SUBMODULE, SYMLINK, typeOf } from "../git/objects.js";
 import {
   type Context,
+  FIRST_VERSION,
   type Json,
   media,
   notFound,
@@ -14,7 +15,8 @@ import {
 import { archiveUrl } from "../http/storage.js";
 import { apiUrl, encodePath, webUrl } from "../shapes/accounts.js";
 import { gitCommitShape, wrappedBase64 } from "../shapes/git.js";
-import { checkPath, moveRef, requirePush } from "./rules.js";
+import { requirePush } from "./access.js";
+import { checkPath, moveRef } from "./git-guards.js";
 
 const TYPES: Record<string, string> = { [DIRECTORY]: "dir", [SYMLINK]: "symlink", [SUBMODULE]: "submodule" };
 
@@ -56,7 +58,7 @@ function directory(context: Context, ref: string, path: string, entry: Entry) {
   const listed = [...context.repo.git.tree(entry.sha)].slice(0, context.world.caps.directoryEntries);
   const entries = listed.map(([name, child]) => {
     const shape = entryShape(context, ref, posix.join(path, name), child);
-    return child.mode === SUBMODULE && context.version === "2022-11-28" ? { ...shape, type: "file" } : shape;
+    return child.mode === SUBMODULE && context.version === FIRST_VERSION ? { ...shape, type: "file" } : shape;
   });
   return wants(context, "object") ? { ...entryShape(context, ref, path, entry), entries } : entries;
 }

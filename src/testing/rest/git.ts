@@ -19,8 +19,9 @@ import {
   wrappedBase64,
 } from "../shapes/git.js";
 import type { Repo } from "../state/repo.js";
+import { requirePush } from "./access.js";
 import { checkBlobSize, decodeBase64, rawReply } from "./contents.js";
-import { checkPath, requireCommits, requirePush } from "./rules.js";
+import { checkPath, requireCommits } from "./git-guards.js";
 
 const MODES = ["100644", "100755", "120000", SUBMODULE, DIRECTORY];
 /** What an entry takes in git's own listing besides its path. The size cap counts that, not the JSON. */

@@ -5,9 +5,11 @@ import { recording } from "../state/events.js";
 import type { Issue } from "../state/issue.js";
 import { Pull } from "../state/pull.js";
 import { canSee, sameName, serverIsBefore } from "../state/world.js";
-import { issueById, itemOf, requireAuthorOrPush } from "./items.js";
+import { requireRights } from "./access.js";
+import { issueById, itemOf } from "./items.js";
 
 const MOST_SUB_ISSUES = 100;
+const MOST_LEVELS = 8;
 const MOST_BLOCKERS = 50;
 
 function refuseLink(message: string): never {
@@ -16,7 +18,7 @@ function refuseLink(message: string): never {
 
 /** The issue in the path and the one with this id, for a write that links them. */
 function bothEnds(context: Context, item: Issue, id: unknown): [Issue, Issue] {
-  requireAuthorOrPush(context, null);
+  requireRights(context);
   const other = issueById(context, id);
   if (item instanceof Pull || other instanceof Pull || item === other)
     refuseLink("Target must be another issue");
@@ -26,6 +28,15 @@ function bothEnds(context: Context, item: Issue, id: unknown): [Issue, Issue] {
 function relink({ login }: Context, issue: Issue, links: Partial<Pick<Issue, "parent" | "blockedBy">>): void {
   recording(issue, login, () => Object.assign(issue, links));
 }
+
+/** The issue, and all that following these links from it leads to. */
+function reachedFrom(issue: Issue, linked: (issue: Issue) => Iterable<Issue>): Set<Issue> {
+  const reached = new Set([issue]);
+  for (const each of reached) for (const other of linked(each)) reached.add(other);
+  return reached;
+}
+
+const levelsFrom = ({ subIssues }: Issue): number => 1 + Math.max(0, ...[...subIssues].map(levelsFrom));
 
 function blockable(context: Context): Issue {
   return serverIsBefore(context.world, 19) ? notFound() : itemOf(context);
@@ -50,6 +61,9 @@ export const issueLinkRoutes: Routes = {
     if (child.parent === parent) refuseLink("Issue may not contain duplicate sub-issues");
     if (child.parent && !body.replace_parent) refuseLink("Sub issue may only have one parent");
     if (parent.subIssues.size >= MOST_SUB_ISSUES) refuseLink("Parent cannot have more than 100 sub-issues");
+    const above = reachedFrom(parent, (issue) => (issue.parent ? [issue.parent] : []));
+    if (above.has(child)) refuseLink("Sub issue may not be an ancestor of its parent");
+    if (above.size + levelsFrom(child) > MOST_LEVELS) refuseLink("Sub issues cannot have more than 8 levels");
     relink(context, child, { parent });
     return created(issueShape(context, parent));
   },
@@ -70,6 +84,8 @@ export const issueLinkRoutes: Routes = {
     const [issue, blocker] = bothEnds(context, blockable(context), context.body.issue_id);
     if (issue.blockedBy.includes(blocker)) refuseLink("Target issue has already been taken");
     if (issue.blockedBy.length >= MOST_BLOCKERS) refuseLink("An issue cannot have more than 50 blockers");
+    if (reachedFrom(blocker, ({ blockedBy }) => blockedBy).has(issue))
+      refuseLink("Issues may not block each other in a circle");
     relink(context, issue, { blockedBy: [...issue.blockedBy, blocker] });
     return created(issueShape(context, issue));
   },

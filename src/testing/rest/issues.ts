@@ -16,16 +16,17 @@ import { recording } from "../state/events.js";
 import type { Issue } from "../state/issue.js";
 import { Pull } from "../state/pull.js";
 import { canPush, sameName } from "../state/world.js";
+import { requireAuthorOrPush, requireRights } from "./access.js";
 import {
   checkComment,
   checkLabels,
   checkText,
   commentOf,
+  editComment,
   editItem,
   isSince,
   issueById,
   itemOf,
-  requireAuthorOrPush,
   sortKey,
 } from "./items.js";
 
@@ -33,7 +34,7 @@ const MAX_ASSIGNEES = 10;
 
 function setLocked(context: Context, locked: boolean): Reply {
   const item = itemOf(context);
-  if (!canPush(context.credential, context.repo)) refuse(403, "Must have admin rights to Repository.");
+  requireRights(context);
   const lockReason = (locked && context.body.lock_reason) || null;
   recording(item, context.login, () => Object.assign(item, { locked, lockReason }));
   return new Reply(204);
@@ -90,7 +91,7 @@ function matchesFilters({ query }: Context, item: Issue): boolean {
 
 function changeLabels(context: Context, change: (item: Issue) => void) {
   const item = itemOf(context);
-  requireAuthorOrPush(context, null);
+  requireRights(context);
   recording(item, context.login, () => change(item));
   item.touch();
   return labelsShape(context, item);
@@ -185,13 +186,7 @@ export const issueRoutes: Routes = {
 
   "PATCH ~/issues/comments/{comment_id}": (context) => {
     const [item, comment] = commentOf(context);
-    requireAuthorOrPush(context, comment.author);
-    checkComment("IssueComment", context.body);
-    Object.assign(comment, {
-      body: context.body.body,
-      editor: context.login,
-      updatedAt: context.world.stamp(),
-    });
+    editComment(context, "IssueComment", comment);
     return commentShape(context, item, comment);
   },
 

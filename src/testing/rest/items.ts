@@ -12,7 +12,8 @@ import { apiUrl } from "../shapes/accounts.js";
 import type { Comment, Issue } from "../state/issue.js";
 import { allItems } from "../state/links.js";
 import { Pull } from "../state/pull.js";
-import { canPush, canSee } from "../state/world.js";
+import { canSee } from "../state/world.js";
+import { requireAuthorOrPush } from "./access.js";
 
 export function itemOf(context: Context): Issue {
   const { repo } = context;
@@ -46,14 +47,11 @@ export function commentOf({ repo, param }: Context): [Issue, Comment] {
 
 export const isSince = (time: string, since?: string) => !since || Date.parse(time) >= Date.parse(since);
 
+export const isBetween = (time: string, since?: string, until?: string) =>
+  isSince(time, since) && (!until || isSince(until, time));
+
 export const sortKey = (sort?: string) => (item: Issue) =>
   sort === "updated" ? item.updatedAt : sort === "comments" ? item.comments.length : item.createdAt;
-
-export function requireAuthorOrPush(context: Context, author: string | null): void {
-  if (author !== context.login && !canPush(context.credential, context.repo)) {
-    refuse(403, "Must have admin rights to Repository.");
-  }
-}
 
 export function checkText(resource: string, { title, body }: Json): void {
   if (title !== undefined && title !== null && !String(title).trim())
@@ -87,4 +85,14 @@ export function checkComment(resource: string, body: Json): void {
   requireFields(body, "body");
   if (!String(body.body).trim()) invalid(resource, "body", "unprocessable", "Body cannot be blank");
   limitLength(resource, "body", body.body);
+}
+
+export function editComment(context: Context, resource: string, comment: Comment): void {
+  requireAuthorOrPush(context, comment.author);
+  checkComment(resource, context.body);
+  Object.assign(comment, {
+    body: context.body.body,
+    editor: context.login,
+    updatedAt: context.world.stamp(),
+  });
 }

@@ -10,8 +10,8 @@ import {
 } from "../http/context.js";
 import { paged, sortBy } from "../http/paging.js";
 import { labelShape } from "../shapes/issues.js";
-import type { Label } from "../state/repo.js";
-import { canPush } from "../state/world.js";
+import type { Label } from "../state/issue.js";
+import { requirePush } from "./access.js";
 import { checkLabels } from "./items.js";
 
 const labelOf = ({ repo, param }: Context) => repo.labels.get(param("name").toLowerCase()) ?? notFound();
@@ -19,7 +19,7 @@ const labelOf = ({ repo, param }: Context) => repo.labels.get(param("name").toLo
 /** The color and description that a request gives, once it has passed every check. */
 function fieldsFor(context: Context, name: string, existing?: Label): Partial<Label> {
   const { color, description } = context.body;
-  if (!canPush(context.credential, context.repo)) notFound();
+  requirePush(context);
   checkLabels([name]);
   const namesake = context.repo.labels.get(name.toLowerCase());
   if (namesake && namesake !== existing) invalid("Label", "name", "already_exists");
@@ -59,7 +59,7 @@ export const labelRoutes: Routes = {
   },
 
   "DELETE ~/labels/{name}": (context) => {
-    if (!canPush(context.credential, context.repo)) notFound();
+    requirePush(context);
     displace(context, labelOf(context));
     return new Reply(204);
   },

@@ -10,8 +10,9 @@ import {
 } from "../http/context.js";
 import { paged, sortBy } from "../http/paging.js";
 import { milestoneShape } from "../shapes/issues.js";
-import type { Milestone } from "../state/repo.js";
-import { canPush, iso } from "../state/world.js";
+import type { Milestone } from "../state/issue.js";
+import { iso } from "../state/world.js";
+import { requirePush } from "./access.js";
 
 const PACIFIC_OFFSET_MS = 8 * 3_600_000;
 
@@ -22,9 +23,10 @@ const milestoneOf = ({ repo, param }: Context) =>
 const dueDay = (time: string) => `${iso(Date.parse(time) - PACIFIC_OFFSET_MS).slice(0, 10)}T08:00:00Z`;
 
 /** The fields that a request gives, once it has passed every check. */
-function fieldsFor({ body, repo, credential }: Context, existing?: Milestone): Partial<Milestone> {
+function fieldsFor(context: Context, existing?: Milestone): Partial<Milestone> {
+  const { body, repo } = context;
   const { title, description, state, due_on: due } = body;
-  if (!canPush(credential, repo)) notFound();
+  requirePush(context);
   requireOneOf("state", state, ["open", "closed"]);
   if (repo.milestones.some((other) => other.title === title && other !== existing))
     invalid("Milestone", "title", "already_exists");
@@ -55,8 +57,8 @@ export const milestoneRoutes: Routes = {
   },
 
   "DELETE ~/milestones/{milestone_number}": (context) => {
-    const { repo, credential } = context;
-    if (!canPush(credential, repo)) notFound();
+    const { repo } = context;
+    requirePush(context);
     const milestone = milestoneOf(context);
     repo.milestones.splice(repo.milestones.indexOf(milestone), 1);
     for (const item of repo.items.values()) if (item.milestone === milestone) item.milestone = null;

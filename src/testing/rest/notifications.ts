@@ -1,4 +1,11 @@
-import { type Context, notAccessible, notFound, Reply, type Routes, refuse } from "../http/context.js";
+import {
+  type Context,
+  notAccessible,
+  notFound,
+  Reply,
+  type Routes,
+  requireCredential,
+} from "../http/context.js";
 import { paged, pageOf, sortBy } from "../http/paging.js";
 import { apiUrl, minimalRepoShape } from "../shapes/accounts.js";
 import type { NotificationThread } from "../state/account.js";
@@ -9,8 +16,8 @@ const PATHS: Record<string, string> = { Issue: "issues", PullRequest: "pulls", R
 
 /** Only a classic or OAuth token has any. */
 function ownThreads(context: Context): NotificationThread[] {
-  const { credential, world, repo, login } = context;
-  if (!credential) refuse(401, "Requires authentication");
+  const { world, repo, login } = context;
+  const credential = requireCredential(context);
   if (credential.kind !== "user") notAccessible(context, "");
   const repos = repo ? [repo] : world.repos.filter((each) => canSee(credential, each));
   return repos.flatMap(({ notifications }) => notifications.filter(({ user }) => user === login));
@@ -46,10 +53,8 @@ function list(context: Context): Reply {
       (!since || updatedAt >= iso(since)) &&
       (!before || updatedAt < iso(before)),
   );
-  const { page, size: asked } = pageOf(context, LARGEST_PAGE);
-  const size = Math.min(asked, LARGEST_PAGE);
   const sorted = sortBy(threads, ({ updatedAt }) => updatedAt, "desc");
-  const window = { page, size, start: (page - 1) * size };
+  const window = pageOf(context, LARGEST_PAGE, LARGEST_PAGE);
   return paged(context, sorted, (thread) => threadShape(context, thread), undefined, window);
 }
 

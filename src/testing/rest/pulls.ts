@@ -15,11 +15,13 @@ import { apiUrl } from "../shapes/accounts.js";
 import { commitShape, fileShape, listedFiles } from "../shapes/git.js";
 import { listedPullShape, pullShape, reviewersShape } from "../shapes/pulls.js";
 import { rulesAllowMethod } from "../state/branch-rules.js";
+import { recording } from "../state/events.js";
 import { Pull } from "../state/pull.js";
 import type { Repo } from "../state/repo.js";
 import { COPILOT_REVIEWER, canPush, sameName } from "../state/world.js";
-import { checkText, editItem, requireAuthorOrPush, sortKey } from "./items.js";
-import { diffReply, requirePush } from "./rules.js";
+import { requireAuthorOrPush, requirePush } from "./access.js";
+import { diffReply } from "./git-guards.js";
+import { checkText, editItem, sortKey } from "./items.js";
 
 const METHOD_NAMES: Record<string, string> = {
   merge: "Merge commits",
@@ -130,7 +132,7 @@ export const pullRoutes: Routes = {
       checkBranches(repo, body.base, pull.headRepo, pull.head);
       pull.base = body.base;
     }
-    editItem(pull, body);
+    recording(pull, context.login, () => editItem(pull, body));
     return pullShape(context, pull);
   },
 

@@ -1,11 +1,10 @@
 import { type Context, notFound, Reply, type Routes, requireFields, requireOneOf } from "../http/context.js";
 import { paged } from "../http/paging.js";
 import { userShape } from "../shapes/accounts.js";
+import { REACTIONS } from "../shapes/issues.js";
 import type { Reaction } from "../state/issue.js";
 import { commentOf, itemOf } from "./items.js";
 import { reviewCommentOf } from "./reviews.js";
-
-const CONTENTS = ["+1", "-1", "laugh", "confused", "heart", "hooray", "rocket", "eyes"];
 
 const reactionShape = (context: Context, { id, nodeId, author, content, createdAt }: Reaction) => ({
   id,
@@ -32,7 +31,7 @@ function routesAt(path: string, subjectOf: (context: Context) => { reactions?: R
       const { body, login, world, repo } = context;
       const reactions = reactionsOf(context);
       requireFields(body, "content");
-      requireOneOf("content", body.content, CONTENTS);
+      requireOneOf("content", body.content, REACTIONS);
       const known = reactions.find(({ author, content }) => author === login && content === body.content);
       if (known) return reactionShape(context, known);
       const added = world.identify(

@@ -11,12 +11,16 @@ import { paged } from "../http/paging.js";
 import { apiUrl, encodePath, webUrl } from "../shapes/accounts.js";
 import { commitShape, gitNodeId, refShape } from "../shapes/git.js";
 import { boundAppId, checkName, rulesetsOf } from "../state/branch-rules.js";
-import { checkNewRef, moveRef, removeRef, requireCommits, requirePush } from "./rules.js";
+import { requirePush } from "./access.js";
+import { checkNewRef, moveRef, removeRef, requireCommits } from "./git-guards.js";
 
 const commitLink = (context: Context, sha: string) => ({
   sha,
   url: `${apiUrl(context, context.repo)}/commits/${sha}`,
 });
+
+const isProtected = ({ repo }: Context, branch: string) =>
+  repo.protections.has(branch) || rulesetsOf(repo, branch).length > 0;
 
 function branchShape(context: Context, name: string, sha: string) {
   const rules = context.repo.protections.get(name);
@@ -28,7 +32,7 @@ function branchShape(context: Context, name: string, sha: string) {
   return {
     name,
     commit: commitLink(context, sha),
-    protected: rules !== undefined || rulesetsOf(context.repo, name).length > 0,
+    protected: isProtected(context, name),
     protection: {
       enabled: rules !== undefined,
       required_status_checks: { enforcement_level: contexts.length ? "everyone" : "off", contexts, checks },
@@ -96,7 +100,7 @@ export const refRoutes: Routes = {
     const { repo, query } = context;
     const branches = repo
       .refsUnder("refs/heads/")
-      .filter(([name]) => !query.protected || String(repo.protections.has(name)) === query.protected);
+      .filter(([name]) => !query.protected || String(isProtected(context, name)) === query.protected);
     return paged(context, branches, ([name, sha]) => branchShape(context, name, sha));
   },
 

@@ -14,10 +14,12 @@ import {
 import { paged, sortBy } from "../http/paging.js";
 import { apiUrl, encodePath, userShape, webUrl } from "../shapes/accounts.js";
 import { itemUrl } from "../shapes/issues.js";
-import { type AssetSeed, storedName } from "../state/assets.js";
-import type { Release, Repo } from "../state/repo.js";
+import type { Release } from "../state/release.js";
+import { type AssetSeed, storedName } from "../state/release.js";
+import type { Repo } from "../state/repo.js";
 import { canPush, digest } from "../state/world.js";
-import { isRefName, requirePush } from "./rules.js";
+import { requirePush } from "./access.js";
+import { isRefName } from "./git-guards.js";
 
 const untagged = (release: Release) => `untagged-${digest(release.nodeId).slice(0, 20)}`;
 
@@ -161,7 +163,10 @@ export const releaseRoutes: Routes = {
     checkRelease(context, { tag, target, draft });
     const notes = body.generate_release_notes ? generateNotes(context, tag, target) : undefined;
     const release = repo.addRelease({
-      ...{ tag, target, draft, prerelease },
+      tag,
+      target,
+      draft,
+      prerelease,
       name: body.name ?? (notes ? tag : null),
       body: [body.body, notes].filter(Boolean).join("\n\n"),
       author: context.login,

@@ -13,8 +13,8 @@ import {
 import { userShape } from "../shapes/accounts.js";
 import { checkShape, statusShape } from "../shapes/ci.js";
 import type { Check } from "../state/ci.js";
+import { requirePush } from "./access.js";
 import { checkOf } from "./checks.js";
-import { requirePush } from "./rules.js";
 
 const MOST_ANNOTATIONS = 50;
 
@@ -47,7 +47,7 @@ function applyTo(check: Check, { status, conclusion, output, details_url, extern
   }));
   return Object.assign(check, output && { title: output.title, summary: output.summary }, {
     status: conclusion ? "completed" : (status ?? check.status),
-    conclusion: conclusion ?? null,
+    conclusion: conclusion ?? (status ? null : check.conclusion),
     detailsUrl: details_url ?? check.detailsUrl,
     externalId: external_id ?? check.externalId,
     annotations: [...(check.annotations ?? []), ...added],

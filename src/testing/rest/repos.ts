@@ -1,4 +1,12 @@
-import { type Context, notAccessible, notFound, Reply, type Routes, refuse } from "../http/context.js";
+import {
+  type Context,
+  notAccessible,
+  notFound,
+  Reply,
+  type Routes,
+  refuse,
+  requireCredential,
+} from "../http/context.js";
 import { paged, sortBy } from "../http/paging.js";
 import { type Bucket, quotaShape } from "../http/quota.js";
 import { fullRepoShape, listedRepoShape, profileShape, pushedAt, userShape } from "../shapes/accounts.js";
@@ -6,11 +14,15 @@ import type { Repo } from "../state/repo.js";
 import { canPush, canSee, sameName } from "../state/world.js";
 
 function requireUser(context: Context): void {
-  if (!context.credential) refuse(401, "Requires authentication");
-  if (context.credential.kind === "installation") notAccessible(context, "metadata=read");
+  if (requireCredential(context).kind === "installation") notAccessible(context, "metadata=read");
 }
 
 const account = ({ world }: Context, login: string) => world.users.get(login.toLowerCase()) ?? notFound();
+
+function affiliationWith({ world, login }: Context, { owner }: Repo): string {
+  if (sameName(owner, login)) return "owner";
+  return world.user(owner).type === "Organization" ? "organization_member" : "collaborator";
+}
 
 function listRepos(
   context: Context,
@@ -63,7 +75,11 @@ export const repoRoutes: Routes = {
 
   "GET /user/repos": (context) => {
     requireUser(context);
-    return listRepos(context, (repo) => repo.access !== "none");
+    const { affiliation = "owner,collaborator,organization_member" } = context.query;
+    return listRepos(
+      context,
+      (repo) => repo.access !== "none" && affiliation.split(",").includes(affiliationWith(context, repo)),
+    );
   },
 
   "GET /installation/repositories": (context) => {
@@ -95,8 +111,8 @@ export const repoRoutes: Routes = {
   "GET ~": (context) => fullRepoShape(context, context.repo),
 
   "GET ~/collaborators/{username}/permission": (context) => {
-    const { repo, credential, world } = context;
-    if (!credential) refuse(401, "Requires authentication");
+    const { repo, world } = context;
+    const credential = requireCredential(context);
     if (credential.kind !== "installation" && !canPush(credential, repo))
       refuse(403, "Must have push access to view collaborator permission.");
     const name = context.param("username");

@@ -16,7 +16,8 @@ import { isOversized } from "../shapes/git.js";
 import { reviewCommentShape, reviewShape } from "../shapes/pulls.js";
 import type { Pull } from "../state/pull.js";
 import { hunkAt, locate, type ReviewState, type ThreadSeed, visibleTo } from "../state/reviews.js";
-import { checkComment, isSince, requireAuthorOrPush } from "./items.js";
+import { requireAuthorOrPush, requirePush } from "./access.js";
+import { checkComment, editComment, isSince } from "./items.js";
 import { pullOf } from "./pulls.js";
 
 const STATES: Record<string, ReviewState> = {
@@ -147,6 +148,7 @@ export const reviewRoutes: Routes = {
 
   "PUT ~/pulls/{pull_number}/reviews/{review_id}/dismissals": (context) => {
     const review = reviewOf(context);
+    requirePush(context);
     requireFields(context.body, "message");
     if (review.state !== "APPROVED" && review.state !== "CHANGES_REQUESTED")
       unprocessable(`Can not dismiss a ${review.state.toLowerCase()} pull request review`);
@@ -196,9 +198,7 @@ export const reviewRoutes: Routes = {
 
   "PATCH ~/pulls/comments/{comment_id}": (context) => {
     const comment = reviewCommentOf(context);
-    requireAuthorOrPush(context, comment.author);
-    checkComment("PullRequestReviewComment", context.body);
-    Object.assign(comment, { body: context.body.body, updatedAt: context.world.stamp() });
+    editComment(context, "PullRequestReviewComment", comment);
     return reviewCommentShape(context, comment);
   },
 

@@ -1,18 +1,23 @@
-import { type Context, created, notFound, Reply, type Routes, refuse } from "../http/context.js";
-import { paged } from "../http/paging.js";
+import {
+  type Context,
+  created,
+  notFound,
+  Reply,
+  type Routes,
+  refuse,
+  requireCredential,
+} from "../http/context.js";
+import { counted, paged } from "../http/paging.js";
 import { signedUrl } from "../http/storage.js";
 import { apiUrl } from "../shapes/accounts.js";
 import type { Artifact } from "../state/artifacts.js";
 import type { Check, Run } from "../state/ci.js";
 import { outcomeOf } from "../state/rollup.js";
-import { canPush, digest, iso } from "../state/world.js";
+import { digest, iso } from "../state/world.js";
+import { requireRights } from "./access.js";
 import { jobOf, runOf } from "./actions.js";
 
 const RETENTION_MS = 90 * 24 * 3_600_000;
-
-function requireRights({ credential, repo }: Context): void {
-  if (!canPush(credential, repo)) refuse(403, "Must have admin rights to Repository.");
-}
 
 function rerun(context: Context, run: Run, jobs: Check[]): Reply {
   requireRights(context);
@@ -70,15 +75,14 @@ export const runRoutes: Routes = {
 
   "GET ~/actions/runs/{run_id}/artifacts": (context) => {
     const all = runOf(context).artifacts;
-    const wrap = (artifacts: unknown[]) => ({ total_count: all.length, artifacts });
-    return paged(context, all, (artifact) => artifactShape(context, artifact), wrap);
+    return paged(context, all, (artifact) => artifactShape(context, artifact), counted("artifacts", all));
   },
 
   "GET ~/actions/artifacts/{artifact_id}/{archive_format}": (context) => {
     const id = Number(context.param("artifact_id"));
     const artifact = context.repo.runs.flatMap((run) => run.artifacts).find((each) => each.id === id);
     if (!artifact || context.param("archive_format") !== "zip") notFound();
-    if (!context.credential) refuse(401, "Requires authentication");
+    requireCredential(context);
     if (artifact.expired) refuse(410, "Artifact has expired");
     return new Reply(302, undefined, { location: signedUrl(context, "artifacts", artifact) });
   },

@@ -29,7 +29,9 @@ function referencesTo(context: Context, item: Issue): IssueEvent[] {
         .log()
         .filter(({ message }) => mentionsIn({ repo }, message, item).length > 0)
         .map(({ sha, committer }) => ({
-          ...{ event: "referenced", actor: committer.login ?? "ghost", createdAt: committer.date },
+          event: "referenced",
+          actor: committer.login ?? "ghost",
+          createdAt: committer.date,
           fields: { commit_id: sha, commit_url: `${apiUrl(context, repo)}/commits/${sha}` },
         })),
     );
@@ -40,9 +42,15 @@ function eventsOf(context: Context, item: Issue): Entry[] {
     ({ event, actor, createdAt, fields = {}, link }, index) => {
       const id = item.id * 1000 + index;
       const shape = () => ({
-        ...{ id, node_id: `E_${id}`, url: `${apiUrl(context, item.repo)}/issues/events/${id}`, event },
-        ...{ actor: userShape(context, actor), created_at: createdAt },
-        ...{ commit_id: null, commit_url: null, performed_via_github_app: null },
+        id,
+        node_id: `E_${id}`,
+        url: `${apiUrl(context, item.repo)}/issues/events/${id}`,
+        event,
+        actor: userShape(context, actor),
+        created_at: createdAt,
+        commit_id: null,
+        commit_url: null,
+        performed_via_github_app: null,
         ...fields,
         ...(link && { [link.field]: referenceShape(context, link.issue) }),
         ...("assignee" in fields && { assignee: userShape(context, String(fields.assignee)) }),
@@ -59,8 +67,10 @@ function mentionsOf(context: Context, item: Issue): Entry[] {
     const first = [source, ...source.comments].find(({ body }) => mentionsIn(source, body, item).length > 0);
     if (!first) return [];
     const shape = () => ({
-      ...{ event: "cross-referenced", actor: userShape(context, first.author) },
-      ...{ created_at: first.createdAt, updated_at: first.createdAt },
+      event: "cross-referenced",
+      actor: userShape(context, first.author),
+      created_at: first.createdAt,
+      updated_at: first.createdAt,
       source: {
         type: "issue",
         issue: { ...issueShape(context, source), repository: repoShape(context, source.repo) },

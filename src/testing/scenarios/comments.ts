@@ -38,7 +38,7 @@ export function seed(repo: Repo): void {
 }
 
 /** Now and then with the number of another item than the comment's. */
-function someComment(some: Some): object {
+function someTarget(some: Some): object {
   const own = some.of(COMMENT);
   return { ...own, number: some.rarely(own.number, some.of(COMMENT).number) };
 }
@@ -106,7 +106,7 @@ const takingBackFrom = ({ item, comment }: Placed) => takingBack(item, comment);
 
 export const scenarios: Record<string, Scenario> = {
   delete: {
-    sample: someComment,
+    sample: someTarget,
     ...onBoth((placed) => ({
       input: inputFor(placed),
       effects: () => ({
@@ -116,7 +116,7 @@ export const scenarios: Record<string, Scenario> = {
     needs: Object.fromEntries(COMMENT_PATHS.map((path) => [`DELETE ${path}`, toChange])),
   },
   edit: {
-    sample: (some) => ({ ...someComment(some), body: some.text() }),
+    sample: (some) => ({ ...someTarget(some), body: some.text() }),
     ...onBoth((placed) => ({
       input: { ...inputFor(placed), edits: [{ old: "Earlier", new: "Later" }] },
       effects: () => ({ edited: placed.comment.body === "Later." }),
@@ -125,7 +125,7 @@ export const scenarios: Record<string, Scenario> = {
   },
   hide: {
     sample: (some) => ({
-      ...someComment(some),
+      ...someTarget(some),
       ...some.pick<object>({ reason: "outdated" }, { unhide: true }),
     }),
     usual({ repo }) {
@@ -148,7 +148,7 @@ export const scenarios: Record<string, Scenario> = {
   },
   react: {
     sample: (some) => ({
-      ...(some.pick(true, false) ? { number: some.issue() } : someComment(some)),
+      ...(some.pick(true, false) ? { number: some.issue() } : someTarget(some)),
       reaction: "eyes",
       remove: some.rarely(undefined, true),
     }),

@@ -1,5 +1,5 @@
-import type { AssetSeed } from "../state/assets.js";
-import type { Release, Repo } from "../state/repo.js";
+import type { AssetSeed, Release } from "../state/release.js";
+import type { Repo } from "../state/repo.js";
 import { aList } from "./shared.js";
 import type { Case, Need, Scenario } from "./types.js";
 import type { UsualRepo } from "./usual-repo.js";

@@ -60,7 +60,7 @@ export const scenarios: Record<string, Scenario> = {
     usual: ({ repo }) => ({
       input: {},
       effects: () => ({
-        fork: repo.world.repos.filter(({ parent, owner }) => parent === repo && owner === VIEWER),
+        fork: repo.forks.filter(({ owner }) => owner === VIEWER),
       }),
     }),
     needs: {

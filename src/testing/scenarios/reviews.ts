@@ -9,7 +9,7 @@ export function seed(repo: Repo): void {
   repo.pulls.find(({ state }) => state === "open")?.addReview({ author: "approver", state: "APPROVED" });
 }
 
-const verdicts: Kind<{ number: number; review: number }> = {
+const APPROVAL: Kind<{ number: number; review: number }> = {
   name: "approving review",
   seeded: ({ pulls }) =>
     pulls.flatMap(({ number, reviews }) =>
@@ -28,7 +28,7 @@ const aListOnAPull: Scenario = { sample: (some) => ({ number: some.pull(), limit
 
 export const scenarios: Record<string, Scenario> = {
   dismiss: {
-    sample: (some) => ({ ...some.of(verdicts), message: some.text() }),
+    sample: (some) => ({ ...some.of(APPROVAL), message: some.text() }),
     usual({ repo }) {
       const pull = repo.addPull();
       const review = pull.addReview({ author: "reviewer", state: "CHANGES_REQUESTED", body: "Not yet." });

@@ -1,4 +1,4 @@
-import { cached } from "../git/objects.js";
+import { cached, compare } from "../collections.js";
 import { type Context, invalid, refuse, type View } from "../http/context.js";
 import { paged, pageOf } from "../http/paging.js";
 import type { Repo } from "../state/repo.js";
@@ -52,7 +52,7 @@ export function findHits<Hit>(
     index.hits(repo).filter((hit) => query.test((term) => matches(repo, hit, term))),
   );
   const key = index.sorts?.[sort];
-  if (key) hits.sort((a, b) => (order === "asc" ? 1 : -1) * (key(a) < key(b) ? -1 : Number(key(a) > key(b))));
+  if (key) hits.sort((a, b) => (order === "asc" ? 1 : -1) * compare(key(a), key(b)));
   return { query, repos, hits, patterns };
 }
 

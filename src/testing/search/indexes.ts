@@ -1,7 +1,6 @@
 import { posix } from "node:path";
 import { type Commit, isBinary } from "../git/objects.js";
 import { refuse, wants } from "../http/context.js";
-import { inRange } from "../rest/actions.js";
 import { encodePath, listedRepoShape, minimalRepoShape, pushedAt, webUrl } from "../shapes/accounts.js";
 import { commitShape } from "../shapes/git.js";
 import { issueShape } from "../shapes/issues.js";
@@ -11,7 +10,7 @@ import type { Repo } from "../state/repo.js";
 import { outcomes } from "../state/rollup.js";
 import { sameName } from "../state/world.js";
 import type { Index } from "./engine.js";
-import { isScope, type Query, refuseQuery } from "./query.js";
+import { inRange, isScope, type Query, refuseQuery } from "./query.js";
 
 const MAX_INDEXED_BYTES = 384 * 1024;
 const FRAGMENT_MARGIN = 60;
@@ -72,6 +71,7 @@ export const issues: Index<Issue> = {
     created: (item) => item.createdAt,
     updated: (item) => item.updatedAt,
     comments: (item) => item.comments.length,
+    reactions: (item) => item.reactions?.length ?? 0,
   },
   check({ terms }) {
     const kind = terms.some(({ qualifier, value }) =>

@@ -86,3 +86,17 @@ export function wordPattern(phrase: string): RegExp {
   const other = "[^\\p{L}\\p{N}_]";
   return new RegExp(`(?<=^|${other})${words.join(`${other}+`)}(?=$|${other})`, "giu");
 }
+
+/** Whether a date or a number fits a filter: one value, a comparison such as `>=5`, or a range such as `1..5`. */
+export function inRange(value: string | number, filter: string): boolean {
+  const [, operator = "", first = "", last] = /^([<>]=?)?(.*?)(?:\.\.(.*))?$/.exec(filter) ?? [];
+  const compare = (bound: string) => {
+    if (typeof value === "number") return value - Number(bound);
+    return Date.parse(bound.length <= 10 ? value.slice(0, 10) : value) - Date.parse(bound);
+  };
+  if (last !== undefined)
+    return (first === "*" || compare(first) >= 0) && (last === "*" || compare(last) <= 0);
+  const order = compare(first);
+  if (order === 0) return operator === "" || operator.endsWith("=");
+  return operator.startsWith(order > 0 ? ">" : "<");
+}

@@ -117,7 +117,7 @@ export function pushedAt(repo: Repo): string {
 
 export function repoShape(view: View, repo: Repo) {
   const host = view.site.web.replace("https://", "");
-  const forks = view.world.repos.filter(({ parent }) => parent === repo).length;
+  const forks = repo.forks.length;
   let open = 0;
   for (const { state } of repo.items.values()) if (state === "open") open++;
   return {
@@ -139,7 +139,7 @@ export function repoShape(view: View, repo: Repo) {
     has_downloads: true,
     has_wiki: true,
     has_pages: false,
-    has_discussions: false,
+    has_discussions: repo.hasDiscussions,
     forks_count: forks,
     mirror_url: null,
     archived: repo.archived,
@@ -164,6 +164,8 @@ export function listedRepoShape(view: View, repo: Repo) {
   return { ...repoShape(view, repo), permissions: view.credential && permissions };
 }
 
+const rootOf = (repo: Repo): Repo => (repo.parent ? rootOf(repo.parent) : repo);
+
 export function fullRepoShape(view: View, repo: Repo) {
   const parent = repo.parent && repoShape(view, repo.parent);
   const mergeSettings = {
@@ -185,7 +187,7 @@ export function fullRepoShape(view: View, repo: Repo) {
     organization:
       view.world.user(repo.owner).type === "Organization" ? userShape(view, repo.owner) : undefined,
     parent,
-    source: parent,
+    source: parent && repoShape(view, rootOf(repo)),
     network_count: 0,
     subscribers_count: 0,
   };

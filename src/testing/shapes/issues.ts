@@ -1,17 +1,19 @@
 import type { View } from "../http/context.js";
-import type { Comment, Issue } from "../state/issue.js";
+import type { Comment, Issue, Label, Milestone } from "../state/issue.js";
 import { progressOf } from "../state/links.js";
 import { Pull } from "../state/pull.js";
-import type { Label, Milestone, Repo } from "../state/repo.js";
+import type { Repo } from "../state/repo.js";
 import { canSee } from "../state/world.js";
 import { apiUrl, association, userOrNull, userShape, webUrl } from "./accounts.js";
 
 export const itemUrl = (view: View, item: Issue) =>
   `${webUrl(view, item.repo)}/${item instanceof Pull ? "pull" : "issues"}/${item.number}`;
 
-export function reactionsShape(url: string) {
-  const kinds = ["+1", "-1", "laugh", "hooray", "confused", "heart", "rocket", "eyes"];
-  return { url: `${url}/reactions`, total_count: 0, ...Object.fromEntries(kinds.map((kind) => [kind, 0])) };
+export const REACTIONS = ["+1", "-1", "laugh", "confused", "heart", "hooray", "rocket", "eyes"];
+
+export function reactionsShape(url: string, { reactions = [] }: Pick<Comment, "reactions">) {
+  const counts = REACTIONS.map((kind) => [kind, reactions.filter(({ content }) => content === kind).length]);
+  return { url: `${url}/reactions`, total_count: reactions.length, ...Object.fromEntries(counts) };
 }
 
 export const labelShape = (view: View, repo: Repo, label: Label) => ({
@@ -125,7 +127,7 @@ export function issueShape(view: View, item: Issue) {
     type: item.type ? typeShape(item.repo, item.type) : null,
     ...byKind,
     closed_by: null,
-    reactions: reactionsShape(url),
+    reactions: reactionsShape(url, item),
     timeline_url: `${url}/timeline`,
     performed_via_github_app: null,
     state_reason: item.stateReason,
@@ -147,7 +149,7 @@ export function commentShape(view: View, item: Issue, comment: Comment) {
     author_association: association(view, item.repo, comment.author),
     body: comment.body,
     minimized: comment.minimized === undefined ? null : { reason: comment.minimized },
-    reactions: reactionsShape(url),
+    reactions: reactionsShape(url, comment),
     performed_via_github_app: null,
   };
 }

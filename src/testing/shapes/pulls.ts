@@ -154,7 +154,7 @@ export function reviewCommentShape(view: View, comment: ReviewComment) {
     pull_request_url: pullUrl(view, pull),
     author_association: association(view, pull.repo, comment.author),
     _links: hrefs({ self: url, html, pull_request: pullUrl(view, pull) }),
-    reactions: reactionsShape(url),
+    reactions: reactionsShape(url, comment),
     start_line: startLine,
     original_start_line: thread.startLine ?? null,
     start_side: thread.startSide ?? null,

@@ -193,7 +193,9 @@ export class Run {
   /** A job that was not run again keeps its place beside those that were. */
   jobsAt(attempt: number): Check[] {
     const jobs = this.jobs.filter((job) => job.attempt <= attempt);
-    return jobs.filter((job) => !jobs.some((each) => each.name === job.name && each.attempt > job.attempt));
+    const latest = new Map<string, number>();
+    for (const job of jobs) latest.set(job.name, Math.max(latest.get(job.name) ?? 0, job.attempt));
+    return jobs.filter((job) => job.attempt === latest.get(job.name));
   }
 
   /** An earlier attempt ended as its jobs did. */

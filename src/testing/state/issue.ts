@@ -1,4 +1,4 @@
-import type { Milestone, Repo } from "./repo.js";
+import type { Repo } from "./repo.js";
 import { CONTRIBUTOR, iso, sameName } from "./world.js";
 
 export interface Authored {
@@ -28,6 +28,23 @@ export interface Reaction {
   nodeId: string;
   author: string;
   content: string;
+  createdAt: string;
+}
+export interface Label {
+  id: number;
+  nodeId: string;
+  name: string;
+  color: string;
+  description: string | null;
+}
+export interface Milestone {
+  id: number;
+  nodeId: string;
+  number: number;
+  title: string;
+  state: "open" | "closed";
+  description: string | null;
+  dueOn: string | null;
   createdAt: string;
 }
 export type CommentSeed = string | Authored;

@@ -1,7 +1,7 @@
+import { cached } from "../collections.js";
 import { diffCommits, type FileDiff } from "../git/diff.js";
 import { mergeCommits } from "../git/merge.js";
-import { type Commit, cached } from "../git/objects.js";
-import { digest } from "../state/world.js";
+import type { Commit } from "../git/objects.js";
 import { rulesOf, unmetRequirement } from "./branch-rules.js";
 import type { Changes } from "./git-repo.js";
 import { type Authored, authored, Issue, type IssueSeed } from "./issue.js";
@@ -16,7 +16,7 @@ import {
   type ThreadSeed,
 } from "./reviews.js";
 import { outcomes } from "./rollup.js";
-import { CONTRIBUTOR, VIEWER } from "./world.js";
+import { CONTRIBUTOR, digest, VIEWER } from "./world.js";
 
 export interface PullSeed extends IssueSeed {
   head?: string;
@@ -224,9 +224,14 @@ export class Pull extends Issue {
     return results.every((result) => result === "success") ? "clean" : "unstable";
   }
 
+  /** Checks that are not required may still be running or failing. */
+  get canMergeNow(): boolean {
+    return ["clean", "unstable"].includes(this.mergeState);
+  }
+
   /** What GitHub does a moment after the base's rules are met: with auto-merge on, it merges or joins the queue. */
   runAutoMerge(): void {
-    if (!this.autoMerge || !["clean", "unstable"].includes(this.mergeState)) return;
+    if (!this.autoMerge || !this.canMergeNow) return;
     if (this.hasMergeQueue) Object.assign(this, { queued: true, autoMerge: undefined });
     else this.merge(this.autoMerge);
   }

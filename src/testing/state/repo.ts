@@ -1,7 +1,6 @@
-import { cached } from "../git/objects.js";
+import { cached } from "../collections.js";
 import { addNotification, type NotificationSeed, type NotificationThread } from "./account.js";
 import { type Alert, type AlertSeed, addAlert, type Scanner } from "./alerts.js";
-import type { AssetSeed } from "./assets.js";
 import {
   addCheck,
   type Check,
@@ -14,78 +13,13 @@ import {
   type WorkflowSeed,
 } from "./ci.js";
 import { Discussion, type DiscussionCategory, type DiscussionSeed } from "./discussion.js";
-import { type Changes, GitRepo } from "./git-repo.js";
-import { type Authored, authored, Issue, type IssueSeed } from "./issue.js";
+import { GitRepo } from "./git-repo.js";
+import type { Label, Milestone } from "./issue.js";
+import { authored, Issue, type IssueSeed } from "./issue.js";
 import { Pull, type PullSeed } from "./pull.js";
+import type { Release, ReleaseSeed } from "./release.js";
+import type { RepoSeed, RepoSettings, Role } from "./repo-seed.js";
 import { sameName, VIEWER, type World } from "./world.js";
-
-interface Identified {
-  id: number;
-  nodeId: string;
-}
-export interface Label extends Identified {
-  name: string;
-  color: string;
-  description: string | null;
-}
-export interface Milestone extends Identified {
-  number: number;
-  title: string;
-  state: "open" | "closed";
-  description: string | null;
-  dueOn: string | null;
-  createdAt: string;
-}
-export interface ReleaseSeed extends Authored {
-  tag: string;
-  name?: string | null;
-  target?: string;
-  draft?: boolean;
-  prerelease?: boolean;
-  /** False: publishing it leaves the latest release as it is. */
-  latest?: boolean;
-  /** Once published, it cannot become a draft again. */
-  immutable?: boolean;
-  assets?: AssetSeed[];
-}
-export interface Release extends Identified, Required<Omit<ReleaseSeed, "minimized" | "editor" | "latest">> {
-  publishedAt: string | null;
-}
-
-export type Role = "admin" | "maintain" | "write" | "triage" | "read";
-
-export interface RepoSettings {
-  private: boolean;
-  /** What every token may do here. With "none", a private repository answers 404. */
-  access: "write" | "read" | "none";
-  defaultBranch: string;
-  description: string | null;
-  language: string | null;
-  topics: string[];
-  stars: number;
-  archived: boolean;
-  hasIssues: boolean;
-  hasDiscussions: boolean;
-  /** The security scanners that are turned on. */
-  scanners: Scanner[];
-  issueTypes: string[];
-  mergeMethods: string[];
-  allowsAutoMerge: boolean;
-  /** Who can be assigned or asked for a review, besides the holders of tokens with push access. */
-  collaborators: string[];
-  /** Each login's role, where it is not `write` for a collaborator and nothing for anyone else. */
-  roles: Record<string, Role>;
-  /** Those with a role who are not in the organisation. */
-  outsideCollaborators: string[];
-  /** Members who conceal it. An App's token sees them as strangers. */
-  privateMembers: string[];
-}
-export interface RepoSeed extends Partial<RepoSettings> {
-  /** The first commit. Defaults to a README. */
-  files?: Changes;
-  /** No commits at all. */
-  empty?: boolean;
-}
 
 export class Repo extends GitRepo implements RepoSettings {
   declare id: number;
@@ -155,6 +89,9 @@ export class Repo extends GitRepo implements RepoSettings {
   }
   get pulls(): Pull[] {
     return [...this.items.values()].filter((item) => item instanceof Pull);
+  }
+  get forks(): Repo[] {
+    return this.world.repos.filter(({ parent }) => parent === this);
   }
   issue = (number: number) => this.items.get(number) as Issue;
   pull = (number: number) => this.items.get(number) as Pull;

@@ -1,5 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
-import { cached, type Signature } from "../git/objects.js";
+import { cached } from "../collections.js";
+import type { Signature } from "../git/objects.js";
 import type { Gist } from "./account.js";
 import type { Project } from "./project.js";
 import type { Repo } from "./repo.js";

@@ -1,3 +1,5 @@
+import type { Authored } from "./issue.js";
+
 export interface AssetSeed {
   name: string;
   /** Default: that of `content`, or 1,024. */
@@ -8,6 +10,24 @@ export interface AssetSeed {
   state?: "uploaded" | "starter";
   /** Given when it is first served. */
   id?: number;
+}
+
+export interface ReleaseSeed extends Authored {
+  tag: string;
+  name?: string | null;
+  target?: string;
+  draft?: boolean;
+  prerelease?: boolean;
+  /** False: publishing it leaves the latest release as it is. */
+  latest?: boolean;
+  /** Once published, it cannot become a draft again. */
+  immutable?: boolean;
+  assets?: AssetSeed[];
+}
+export interface Release extends Required<Omit<ReleaseSeed, "minimized" | "editor" | "latest">> {
+  id: number;
+  nodeId: string;
+  publishedAt: string | null;
 }
 
 /** What GitHub makes of the name that a file is uploaded under. */

@@ -1,13 +1,7 @@
 import { changedPaths, type FileDiff, unifiedDiff } from "../git/diff.js";
 import { DIRECTORY } from "../git/objects.js";
-import { type Context, media, notAccessible, notFound, refuse, type View } from "../http/context.js";
+import { type Context, media, notAccessible, refuse, type View } from "../http/context.js";
 import type { Repo } from "../state/repo.js";
-import { canPush } from "../state/world.js";
-
-/** Without push access, GitHub pretends that these routes do not exist. */
-export function requirePush({ credential, repo }: Context): void {
-  if (!canPush(credential, repo)) notFound();
-}
 
 export function requireCommits({ repo }: Context): void {
   if (repo.empty) refuse(409, "Git Repository is empty.");
