@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import type { Reader, Transport, Writer } from "../core/api.js";
+import type { GitHubError } from "../core/errors.js";
 import type { Limits } from "../core/limits.js";
 import type { Repo } from "../core/names.js";
 import type { Chunks, Page } from "../core/sequence.js";
@@ -46,6 +47,8 @@ export interface Context extends Target, Source {
   shownCommit?(ref: string): string | undefined;
   /** In `plan`: the `isFallback` of an earlier plan of this write, which a new plan must keep to. */
   readonly wasFallback?: boolean;
+  /** @internal In `plan`: other writes are planned at the same moment, so a small query would share their request. */
+  readonly isInBatch?: boolean;
   /** The needs that were let through. With `spansRepos` they are narrowed to the policy, and say where to look. */
   readonly authorized: readonly TypedPermission[];
   /** Whether this call may reveal something. If so, it counts as read for the private-to-public guard. */
@@ -259,12 +262,15 @@ export interface ReadOperation<Input = unknown, Output = unknown, Given = unknow
   render(output: Output, input: Input, page: { continued: boolean }): View;
 }
 
-/** Lets a batch send several calls of one write in a single request. Only for writes that are safe to repeat. */
+/** Lets a batch send several writes in a single request: those of every operation that declares this same object. */
 export interface Together<Payload, Output> {
   /** Whether this payload can share a request. */
   fits(payload: Payload): boolean;
-  /** Gives each payload's output, in order. One left undefined, or all of them after an error, is then sent alone. */
-  send(payloads: readonly Payload[], context: SendContext): Promise<(Output | undefined)[]>;
+  /**
+   * Gives each payload's output, in order. One left undefined, or all of them if this throws, is then sent alone. So
+   * for a write that may have landed and is not safe to repeat, give the error in place of its output.
+   */
+  send(payloads: readonly Payload[], context: SendContext): Promise<(Output | GitHubError | undefined)[]>;
 }
 
 /** What `defineWrite` gives. */

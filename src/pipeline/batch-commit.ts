@@ -1,4 +1,4 @@
-import type { GitHubError } from "../core/errors.js";
+import { GitHubError } from "../core/errors.js";
 import { toGitHubError } from "./call.js";
 import { deliver, reportWrite, settle } from "./commit.js";
 import type { Consent } from "./confirm.js";
@@ -6,11 +6,15 @@ import { Departure } from "./departure.js";
 import type { OnceRecord } from "./once.js";
 import type { OperationWrite } from "./operation-write.js";
 import type { Prepared } from "./prepare.js";
+import { inOneRound } from "./round.js";
 import type { Sent } from "./sent.js";
 import { runWrite } from "./write.js";
 
 /** GitHub refuses a mutation with very many fields. */
 const MOST_IN_ONE_REQUEST = 30;
+
+/** A shared request is tried again once, since the write sent alone may have created the label that all lacked. */
+const MOST_MISSES = 2;
 
 /** One write of a batch. `prepared` is set while it waits to be sent, and `outcome` once it has ended. */
 export interface Member {
@@ -27,44 +31,65 @@ function isReady(member: Member): member is Ready {
 }
 
 /**
- * Lets an operation send several writes in one request. Those are safe to repeat, so whichever it does not confirm
- * is left to be sent alone, which also gives that one its exact error.
+ * Lets operations send several writes in one request. Whichever they do not account for is left to be sent alone, which
+ * also gives that one its exact error.
+ * @param hasWaited Other writes of the batch have gone first, so the plans are checked again as these leave.
  */
-async function sendTogether(group: Ready[], consent: Consent): Promise<void> {
+async function sendTogether(group: Ready[], consent: Consent, hasWaited: boolean): Promise<void> {
   const [first] = group;
   if (!first || group.length < 2) return;
-  const departures = group.map(
-    ({ write, prepared, record }) => new Departure(write, prepared, consent, record, false),
-  );
+  const leaving = group.map((member) => {
+    const { write, prepared, record } = member;
+    return { member, write, departure: new Departure(write, prepared, consent, record, hasWaited) };
+  });
   const { context } = first.write.openSending(
     group.flatMap(({ prepared }) => prepared.needs),
     async (isPlanInDoubt) => {
-      const checks = await Promise.allSettled(departures.map((departure) => departure.check(isPlanInDoubt)));
-      for (const check of checks) if (check.status === "rejected") throw check.reason;
+      // Every check must have ended before any departure is cancelled.
+      const refusals = await inOneRound(leaving, ({ departure }) =>
+        departure.check(isPlanInDoubt).catch(toGitHubError),
+      );
+      for (const refusal of refusals) if (refusal) throw refusal;
     },
   );
   const payloads = group.map(({ prepared }) => prepared.draft.payload);
-  const outputs = await first.write.operation.together?.send(payloads, context).catch(() => undefined);
+  const outputs = await Promise.all(group.map(({ write }) => write.beforeSending()))
+    .then(() => first.write.operation.together?.send(payloads, context))
+    .catch(() => undefined);
   await Promise.all(
-    group.map(async (member, index) => {
-      const departure = departures[index] as Departure;
-      const data = outputs?.[index];
-      if (data === undefined) return departure.cancel();
-      member.outcome = { data, notes: [] };
-      await departure.succeeded(member.outcome);
-      reportWrite(member.prepared, consent, "succeeded");
+    leaving.map(async ({ member, write, departure }, index) => {
+      const output = outputs?.[index];
+      if (output === undefined) return departure.cancel();
+      try {
+        if (output instanceof GitHubError) throw output;
+        member.outcome = { data: await write.afterSending(output), notes: [] };
+        await departure.succeeded(member.outcome);
+        reportWrite(member.prepared, consent, "succeeded");
+      } catch (thrown) {
+        member.outcome = toGitHubError(thrown);
+        departure.hadNoEffect = member.outcome.landed?.length === 0;
+        await departure.failed(member.outcome);
+        reportWrite(member.prepared, consent, member.outcome.code);
+      }
     }),
   );
 }
 
-/** The writes that can share a request with this one, itself first. */
+/** The writes that can share a request with this one, itself first. None overtakes another write to its own item. */
 function companionsOf(member: Ready, members: readonly Member[]): Ready[] {
   const { operation, input } = member.write;
-  const fits = ({ write, prepared }: Ready): boolean =>
-    write.operation === operation &&
-    write.input.repo === input.repo &&
-    operation.together?.fits(prepared.draft.payload) === true;
-  return fits(member) ? members.filter(isReady).filter(fits).slice(0, MOST_IN_ONE_REQUEST) : [];
+  const { together } = operation;
+  if (!together?.fits(member.prepared.draft.payload)) return [];
+  const passed = new Set<unknown>();
+  const companions = members.filter(isReady).filter(({ write, prepared }) => {
+    if (write.input.repo !== input.repo) return false;
+    const item = write.input.number ?? write.input.pr;
+    if (write.operation.together === together && together.fits(prepared.draft.payload) && !passed.has(item))
+      return true;
+    if (item !== undefined) passed.add(item);
+    return false;
+  });
+  return companions.slice(0, MOST_IN_ONE_REQUEST);
 }
 
 /** Sends the confirmed writes of a batch in order. One that fails does not stop the others. */
@@ -78,23 +103,21 @@ export async function commitBatch(
       .catch(toGitHubError);
   }
 
-  await Promise.all(
-    members.filter(isReady).map((member: Member) =>
-      attempt(member, async () => {
-        member.prepared = await settle(member.write, member.prepared as Prepared, consent);
-        return undefined;
-      }),
-    ),
+  await inOneRound(members.filter(isReady), (member: Member) =>
+    attempt(member, async () => {
+      member.prepared = await settle(member.write, member.prepared as Prepared, consent);
+      return undefined;
+    }),
   );
 
-  // A shared request is tried again once, since the write sent alone may have created the label that all lacked.
-  let missesLeft = 2;
+  let missesLeft = MOST_MISSES;
   let hasWaited = false;
   for (const member of members) {
     const group = isReady(member) && missesLeft > 0 ? companionsOf(member, members) : [];
-    await sendTogether(group, consent);
+    await sendTogether(group, consent, hasWaited);
+    if (group.some(({ outcome }) => outcome)) [missesLeft, hasWaited] = [MOST_MISSES, true];
+    else if (group.length > 1) missesLeft--;
     if (member.outcome) continue;
-    if (group.length > 1) missesLeft--;
     const { write, prepared, record } = member;
     // If another call got in between, this write starts over by itself.
     await attempt(

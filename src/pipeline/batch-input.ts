@@ -44,11 +44,13 @@ export async function writesOf(
   call: Call,
   calls: readonly BatchCall[],
   forModel: boolean,
-): Promise<OperationWrite[]> {
+): Promise<{ write: OperationWrite }[]> {
   const hashes = await Promise.all(calls.map((one) => sha256(stableJson(one))));
   return calls.map(({ operation, input }, index) => {
     const repeats = hashes.slice(0, index).filter((hash) => hash === hashes[index]).length;
     const inner = { ...innerCall(call, operation), batchItem: `${hashes[index]}-${repeats}` };
-    return new OperationWrite(inner, writeNamed(call.client, operation), input as Input, forModel);
+    const write = new OperationWrite(inner, writeNamed(call.client, operation), input as Input, forModel);
+    write.isInBatch = calls.length > 1;
+    return { write };
   });
 }

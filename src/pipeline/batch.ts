@@ -13,6 +13,7 @@ import { dryRun } from "./dry-run.js";
 import { OnceRecord } from "./once.js";
 import type { OperationWrite } from "./operation-write.js";
 import { type Prepared, prepareAgain } from "./prepare.js";
+import { inOneRound } from "./round.js";
 import { editNote, reasonNotes, type Sent } from "./sent.js";
 import type { BatchCall, Proposal } from "./types.js";
 
@@ -26,7 +27,7 @@ export interface BatchResult {
   notes: string[];
 }
 
-async function prepareMember(write: OperationWrite): Promise<Member> {
+async function prepareMember({ write }: Pick<Member, "write">): Promise<Member> {
   const record = new OnceRecord(write.call, write.identity);
   try {
     await refuseDenied(write.call, write.needs);
@@ -63,7 +64,7 @@ async function prepareConfirmCommit(
   forModel: boolean,
   edit?: Consent,
 ): Promise<BatchResult> {
-  const members = await Promise.all((await writesOf(call, calls, forModel)).map(prepareMember));
+  const members = await inOneRound(await writesOf(call, calls, forModel), prepareMember);
   throwIfAborted(call.signal);
   const ready = members.flatMap(({ prepared }) => prepared ?? []);
   let consent: Consent = { via: "policy" };
@@ -84,7 +85,7 @@ async function prepareConfirmCommit(
   }
   if (consent.input) {
     // The edited batch is planned afresh. First check that nothing changed on GitHub while the person was editing.
-    await Promise.all(members.map(({ write, prepared }) => prepared && prepareAgain(write, prepared)));
+    await inOneRound(members, async ({ write, prepared }) => prepared && prepareAgain(write, prepared));
     const edited = readBatch(call.client, consent.input.calls);
     const result = await prepareConfirmCommit(call, edited, forModel, consent);
     return { ...result, notes: [editNote(inputOfBatch(calls), inputOfBatch(edited)), ...result.notes] };
@@ -143,12 +144,10 @@ export async function dryRunBatch(
   isShownToModel = false,
 ): Promise<{ question: Question; items: { write: OperationWrite; result: Prepared | GitHubError }[] }> {
   const calls = readBatch(call.client, given);
-  const items = await Promise.all(
-    (await writesOf(call, calls, forModel)).map(async (write) => ({
-      write,
-      result: await dryRun(write, isShownToModel).catch(toGitHubError),
-    })),
-  );
+  const items = await inOneRound(await writesOf(call, calls, forModel), async ({ write }) => ({
+    write,
+    result: await dryRun(write, isShownToModel).catch(toGitHubError),
+  }));
   const planned = items.flatMap(({ result }) => (result instanceof Error ? [] : result));
   if (planned.length === 0 && items[0]) throw items[0].result;
   const permitted = planned.filter(({ decision }) => decision === "allow" || decision === "ask");

@@ -15,6 +15,7 @@ import { noteRead, type Reads, rememberReads } from "./exposure.js";
 import { asStale, assess, changedSinceApproval, type Prepared } from "./prepare.js";
 import { readTask } from "./read.js";
 import { noteReported, wasReported } from "./reported.js";
+import type { Seat } from "./round.js";
 import type { Sightings } from "./seen.js";
 import { hadNoEffect, sendingError } from "./sending-error.js";
 import { approvedFallback, keepFallback } from "./shown-fallback.js";
@@ -27,6 +28,10 @@ import { type Clearance, spendReads, withoutState } from "./write-reads.js";
 /** One call of an operation that writes. */
 export class OperationWrite implements Write {
   readonly needs: readonly TypedPermission[];
+  /** Set while its batch takes a step for all of its writes at once. */
+  seat?: Seat;
+  /** It is one of several writes of a batch. */
+  isInBatch = false;
   private clearance?: Clearance;
   /** From the latest plan, which knows what the write will leave. */
   private seen?: Sightings;
@@ -115,11 +120,12 @@ export class OperationWrite implements Write {
     const reads: Reads = new Map();
     for (const need of this.needs.filter(isRead)) noteRead(reads, need);
     try {
-      const session = call.open({ repo: input.repo, fresh });
+      const round = await this.seat?.ready();
+      const session = call.open({ repo: input.repo, fresh: fresh && (round ?? true) });
       const context = createContext(call, input, verdict, { operation, reads, forModel, session });
       const shownCommit = (ref: string): string | undefined =>
         this.start?.ref === ref ? this.start.commit : undefined;
-      const planned = await operation.plan(input, { ...context, shownCommit, wasFallback: this.wasFallback });
+      const planned = await operation.plan(input, { ...context, shownCommit, wasFallback: this.wasFallback, isInBatch: this.isInBatch });
       this.seen = context.seen;
       return {
         ...planned,
@@ -162,17 +168,25 @@ export class OperationWrite implements Write {
     return { context, session, tally, landed };
   }
 
+  async beforeSending(): Promise<void> {
+    await this.seen?.rememberIntent();
+  }
+
+  /** Remembers what the write left, and gives its output as the caller may see it. */
+  async afterSending(data: unknown): Promise<unknown> {
+    await this.seen?.rememberSent();
+    if (isRecord(data) && typeof data.url === "string") await noteReported(this.call, data.url);
+    return this.withholding ? this.withholding.cleanResult(data) : data;
+  }
+
   async send({ draft, needs }: Prepared, departure: Departure): Promise<unknown> {
     const { operation } = this;
     const { context, session, tally, landed } = this.openSending(needs, (isInDoubt) =>
       departure.check(isInDoubt),
     );
     try {
-      await this.seen?.rememberIntent();
-      const data = await operation.send(draft.payload, context);
-      await this.seen?.rememberSent();
-      if (isRecord(data) && typeof data.url === "string") await noteReported(this.call, data.url);
-      return this.withholding ? await this.withholding.cleanResult(data) : data;
+      await this.beforeSending();
+      return await this.afterSending(await operation.send(draft.payload, context));
     } catch (thrown) {
       const error = sendingError(thrown, session, landed);
       departure.hadNoEffect = session.writesSent === 0 || hadNoEffect(tally, error);
