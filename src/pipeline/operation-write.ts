@@ -125,7 +125,12 @@ export class OperationWrite implements Write {
       const context = createContext(call, input, verdict, { operation, reads, forModel, session });
       const shownCommit = (ref: string): string | undefined =>
         this.start?.ref === ref ? this.start.commit : undefined;
-      const planned = await operation.plan(input, { ...context, shownCommit, wasFallback: this.wasFallback, isInBatch: this.isInBatch });
+      const planned = await operation.plan(input, {
+        ...context,
+        shownCommit,
+        wasFallback: this.wasFallback,
+        isInBatch: this.isInBatch,
+      });
       this.seen = context.seen;
       return {
         ...planned,

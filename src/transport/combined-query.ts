@@ -9,6 +9,7 @@ export interface QueryPart {
   /** That field, with its arguments and selection. */
   field: string;
   variables: object;
+  isTiny?: boolean;
 }
 
 const PLAIN_QUERY = /^query\(([^()"]+)\)\{((\w+)[({][\s\S]*)\}$/;

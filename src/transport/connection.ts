@@ -29,8 +29,8 @@ export interface SessionOptions {
   onWait?: (event: WaitEvent) => void;
   /** The `owner/name` that the call is for, which a token function is told. */
   repo?: string;
-  /** Never joins a read that is already in flight. */
-  fresh?: boolean;
+  /** Never joins a read that is already in flight, unless this is a name and that read's session has it too. */
+  fresh?: boolean | string;
   /**
    * Runs as each write request is about to leave, after the queue, the pacing and any rate limit, and is told
    * whether one of those delayed it. If it throws, nothing is sent and the write fails with that very error.

@@ -96,10 +96,10 @@ export function read(call: SessionState, request: ApiRequest): Promise<HttpAnswe
         ));
       return shared ?? withRetries(flight, () => readOnce(flight, credential, request));
     };
-    if (call.fresh || call.isOptional) return run(call.signal);
+    if (call.fresh === true || call.isOptional) return run(call.signal);
     const { expects, accept, maxBytes, etag, url, body } = request;
     return call.shared.singleFlight.share(
-      [credential.id, expects, accept, maxBytes, etag, url, body].join("\n"),
+      [credential.id, call.fresh || "", expects, accept, maxBytes, etag, url, body].join("\n"),
       call.signal,
       run,
     );

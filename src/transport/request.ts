@@ -39,7 +39,7 @@ export interface SessionState {
   readonly onRequest?: (event: RequestEvent) => void;
   readonly onWait?: (event: WaitEvent) => void;
   readonly repo?: string;
-  readonly fresh?: boolean;
+  readonly fresh?: boolean | string;
   /** Its reads are neither repeated nor kept waiting. */
   readonly isOptional?: boolean;
   readonly beforeWrite?: (hasWaited: boolean) => Promise<void>;

@@ -93,8 +93,12 @@ export function openSession(call: SessionState): Session {
       atConfirmedPlace(call, path, () => download(call, path, options?.offset ?? 0)),
     async query(document, variables, options = {}) {
       const request = graphqlRequest(shared, document, variables, false);
-      const part = options.isSmall ? partOf(document, variables) : undefined;
-      return dataOf(shared, await send({ ...request, part }, options.isOptional), options);
+      const part = options.isSmall || options.isTiny ? partOf(document, variables) : undefined;
+      return dataOf(
+        shared,
+        await send({ ...request, part: part && { ...part, isTiny: options.isTiny } }, options.isOptional),
+        options,
+      );
     },
     async write<Body>(
       method: WriteMethod,

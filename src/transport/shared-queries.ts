@@ -5,21 +5,26 @@ import { isRecord } from "../core/values.js";
 import { throwIfAborted, untilAborted } from "../core/wait.js";
 import { type HttpAnswer, peekJson } from "./answer.js";
 import { combine, type QueryPart, separate } from "./combined-query.js";
-import { errorsOf, graphqlRequest } from "./graphql.js";
+import { errorsOf, graphqlFailure, graphqlRequest } from "./graphql.js";
 import type { ApiRequest, ConnectionState, SessionState } from "./request.js";
 
 // Small queries that are asked at the same moment, with the same token, travel as one request. This lies below the
 // bound sessions, so each query has been judged by itself already.
 
 /** GitHub gives a request ten seconds, however many fields it has. */
-const MOST_QUERIES = 20;
+const MOST_WEIGHT = 100;
+const weightOf = ({ isTiny }: QueryPart): number => (isTiny ? 1 : 5);
 
 type Send = (call: SessionState, request: ApiRequest) => Promise<HttpAnswer>;
 
 interface Group {
-  members: { part: QueryPart; signal?: AbortSignal }[];
+  /** Queries that are alike are sent once. The key is the part as JSON. */
+  parts: Map<string, QueryPart>;
+  weight: number;
+  /** One for each query that was asked. */
+  signals: (AbortSignal | undefined)[];
   controller: AbortController;
-  /** One for each member, or undefined if each must ask alone. */
+  /** One for each part, or undefined if there was only one query. */
   answers: Promise<HttpAnswer[] | undefined>;
 }
 
@@ -34,42 +39,31 @@ async function endOfTick(): Promise<void> {
 }
 
 /** Tried once and without waiting. Retries, rate limits and new tokens are left to each call, which has its own limits. */
-async function sendCombined(
-  call: SessionState,
-  parts: QueryPart[],
-  send: Send,
-): Promise<HttpAnswer[] | undefined> {
+async function sendCombined(call: SessionState, parts: QueryPart[], send: Send): Promise<HttpAnswer[]> {
   const { query, variables } = combine(parts);
-  try {
-    const answer = await send(
-      { ...call, isOptional: true },
-      graphqlRequest(call.shared, query, variables, false),
-    );
-    const body = peekJson(answer);
-    const encoder = new TextEncoder();
-    return separate(parts, isRecord(body) && body.data, errorsOf(answer))?.map((own) => ({
-      status: answer.status,
-      headers: answer.headers,
-      body: encoder.encode(JSON.stringify(own)),
-    }));
-  } catch (error) {
-    // Each of them has had all the time there was.
-    if (hasCode(error, "timeout")) throw error;
-    return undefined;
-  }
+  const answer = await send(
+    { ...call, isOptional: true },
+    graphqlRequest(call.shared, query, variables, false),
+  );
+  const body = peekJson(answer);
+  const errors = errorsOf(answer);
+  const bodies = separate(parts, isRecord(body) && body.data, errors);
+  if (!bodies) throw graphqlFailure(call.shared, answer, errors);
+  const encoder = new TextEncoder();
+  const { status, headers } = answer;
+  return bodies.map((own) => ({ status, headers, body: encoder.encode(JSON.stringify(own)) }));
 }
 
 /** The request is reported to the call that opened the group. */
 function openGroup(call: SessionState, key: string, send: Send): Group {
   const open = openGroupsOf(call.shared);
-  const members: Group["members"] = [];
   const controller = new AbortController();
   const answers = endOfTick().then(() => {
     if (open.get(key) === group) open.delete(key);
-    const parts = members.map(({ part }) => part);
-    return parts.length > 1 ? sendCombined({ ...call, signal: controller.signal }, parts, send) : undefined;
+    if (group.signals.length < 2) return undefined;
+    return sendCombined({ ...call, signal: controller.signal }, [...group.parts.values()], send);
   });
-  const group: Group = { members, controller, answers };
+  const group: Group = { parts: new Map(), weight: 0, signals: [], controller, answers };
   open.set(key, group);
   return group;
 }
@@ -84,13 +78,20 @@ export async function askInCompany(
   if (REQUESTS_ARE_ISOLATED) return undefined;
   const { signal } = call;
   throwIfAborted(signal);
+  const key = JSON.stringify(part);
   const open = openGroupsOf(call.shared).get(credentialId);
-  const { members, controller, answers } =
-    open && open.members.length < MOST_QUERIES ? open : openGroup(call, credentialId, send);
-  const index = members.push({ part, signal }) - 1;
+  const hasRoom = open && (open.parts.has(key) || open.weight + weightOf(part) <= MOST_WEIGHT);
+  const group = hasRoom ? open : openGroup(call, credentialId, send);
+  if (!group.parts.has(key)) group.weight += weightOf(part);
+  const index = [...group.parts.set(key, part).keys()].indexOf(key);
+  group.signals.push(signal);
   try {
-    return (await untilAborted(answers, signal))?.[index];
+    return (await untilAborted(group.answers, signal))?.[index];
+  } catch (error) {
+    // An optional query is tried only once, and after a timeout each has had all the time there was.
+    if (call.isOptional || hasCode(error, "timeout", "aborted")) throw error;
+    return undefined;
   } finally {
-    if (members.every((member) => member.signal?.aborted)) controller.abort();
+    if (group.signals.every((each) => each?.aborted)) group.controller.abort();
   }
 }

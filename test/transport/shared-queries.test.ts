@@ -68,10 +68,22 @@ describe("small queries that are asked together", () => {
     expect(sandbox.requests.map(({ fields }) => fields.length)).toEqual([1, 1, 1]);
   });
 
-  it("go twenty at a time", async () => {
+  it.each([
+    ["go twenty at a time", 45, SMALL, [20, 20, 5]],
+    ["go a hundred at a time if they are tiny", 105, { isTiny: true }, [100, 5]],
+  ])("%s", async (_name, length, kind, sizes) => {
     const { sandbox, ask } = withIssues();
-    await Promise.all(Array.from({ length: 45 }, () => ask(1, { fresh: true })));
-    expect(sandbox.requests.map(({ fields }) => fields.length)).toEqual([20, 20, 5]);
+    await Promise.all(
+      Array.from({ length }, (_, index) => ask(index + 1, {}, { ...kind, tolerate: () => true })),
+    );
+    expect(sandbox.requests.map(({ fields }) => fields.length)).toEqual(sizes);
+  });
+
+  it("are sent once if they are alike", async () => {
+    const { sandbox, ask } = withIssues();
+    const answers = await Promise.all([1, 2, 1].map((number) => ask(number, { fresh: true })));
+    expect(answers).toEqual(["One", "Two", "One"].map(titled));
+    expect(sandbox.requests.map(({ fields }) => fields.length)).toEqual([2]);
   });
 
   it.each([
