@@ -33,11 +33,11 @@ const TASK_BUDGETS = {
 };
 
 const DEFINITION_BUDGETS = {
-  review: 1410,
-  triage: 950,
-  ci: 1270,
-  author: 1400,
-  release: 860,
+  review: 1330,
+  triage: 940,
+  ci: 1230,
+  author: 1214,
+  release: 840,
 };
 
 /** For each tool, since these presets take in every new operation. */

@@ -184,11 +184,11 @@ export interface PullsModule {
   cancelMerge(input: PullsCancelMergeInput, options?: CallOptions): Promise<CancelledMerge>;
   /** Comment on a pull request's conversation. With `key`, it replaces this account's earlier comment with that key instead of adding another. */
   comment(input: PullsCommentInput, options?: CallOptions): Promise<PostedComment>;
-  /** Open a pull request from a pushed branch, or from changes, committed to the new branch head. With `changes`, one approval covers the branch, the commit and the pull request. Reviewers are asked last. If a step fails, the error says what has landed. */
+  /** Open a pull request. Commits any changes to head, a new branch. Without `changes`, `head` must be pushed already. With them, one approval covers the branch, the commit and the pull request. Reviewers are asked last. If a step fails, the error says what has landed. */
   create(input: PullsCreateInput, options?: CallOptions): Promise<CreatedPull>;
   /** A pull request's diff. Lines read `41+added`, `40-removed` (old file's number), `42 context`. Well-known lock files show as stats only, unless `paths` names them. Where GitHub sends no patch, as in a big diff, it is made from the files for up to 20 that `paths` selects. That, `since` and `context` need the policy to allow `git.read`. */
   diff(input: PullsDiffInput, options?: CallOptions): Promise<PullDiff>;
-  /** Read a pull request: description, head SHA, mergeability and sections. An ordinary pull request takes one request. A huge one continues through `next`. If GraphQL does not answer, REST gives all but the threads. */
+  /** Read a pull request. It gives the head SHA and mergeability too. An ordinary pull request takes one request. A huge one continues through `next`. If GraphQL does not answer, REST gives all but the threads. */
   get(input: PullsGetInput, options?: CallOptions): Promise<PullRequest>;
   /** List pull requests, newest first. */
   list(input?: PullsListInput, options?: CallOptions): Promise<Page<PullRow>>;
@@ -206,7 +206,7 @@ export interface ReviewsModule {
   dismiss(input: ReviewsDismissInput, options?: CallOptions): Promise<DismissedReview>;
   /** List a pull request's reviews, oldest first. */
   list(input: ReviewsListInput, options?: CallOptions): Promise<Page<Review>>;
-  /** Reply in a review thread. */
+  /** Reply to a review thread. */
   reply(input: ReviewsReplyInput, options?: CallOptions): Promise<ThreadReply>;
   /** Resolve a review thread, or reopen it. */
   resolve(input: ReviewsResolveInput, options?: CallOptions): Promise<ThreadState>;
@@ -240,13 +240,13 @@ export interface ReposModule {
 export interface FilesModule {
   /** The commit that last changed each line of a file, and why. A tool shows the start of the message of the three newest commits. */
   blame(input: FilesBlameInput, options?: CallOptions): Promise<Blame>;
-  /** Find every matching line at any commit, like git grep. It streams the commit's archive, holds each file against the tree, and keeps the files for the next search. `unsearched` names all that it left out. */
+  /** Like git grep. It finds every matching line, at any commit. It streams the commit's archive, holds each file against the tree, and keeps the files for the next search. `unsearched` names all that it left out. */
   grep(input: FilesGrepInput, options?: CallOptions): Promise<GrepMatches>;
   /** The commits that changed a file, newest first, across renames. It takes a folder too, without `match` and without following renames. With `match`, a call searches up to 100 commits for each of `limits.maxPages`, and `next` goes on from there. */
   history(input: FilesHistoryInput, options?: CallOptions): Promise<Page<FileCommit>>;
-  /** Read files as numbered lines (a.ts:10-40 for some), or list directories. A path that is missing or too large is marked so beside the others. The call fails only if every path is missing, or its one file is too large. */
+  /** Read files (a.ts:10-40 for lines) or folders. A tool numbers the lines. A path that is missing or too large is marked so beside the others. The call fails only if every path is missing, or its one file is too large. */
   read(input?: FilesReadInput, options?: CallOptions): Promise<FileContents>;
-  /** List all files under a folder, recursively. A tree that GitHub truncates is read subtree by subtree. */
+  /** List files recursively. A tree that GitHub truncates is read subtree by subtree. */
   tree(input?: FilesTreeInput, options?: CallOptions): Promise<FileTree>;
 }
 
@@ -254,7 +254,7 @@ export interface FilesModule {
 export interface CommitsModule {
   /** The commits and diff that head adds to base. It reads 100 commits for each of `limits.maxPages`, and GitHub gives at most 300 files. `incomplete` says when there are more. */
   compare(input: CommitsCompareInput, options?: CallOptions): Promise<Comparison>;
-  /** Make one commit. Prefer edits for existing files. The commit is atomic, and never overwrites a concurrent push. Line endings, a BOM and file modes survive. GitHub signs it, unless it sets a mode, moves a binary or large file, or swaps a file and a folder, or GraphQL is not answering. Edits and moves also need `git.read`. */
+  /** Make a commit. Prefer edits to content. The commit is atomic, and never overwrites a concurrent push. Line endings, a BOM and file modes survive. GitHub signs it, unless it sets a mode, moves a binary or large file, or swaps a file and a folder, or GraphQL is not answering. Edits and moves also need `git.read`. */
   create(input: CommitsCreateInput, options?: CallOptions): Promise<CreatedCommit>;
   /** A commit's message and diff. Well-known lock files show as stats only, unless `paths` names them. */
   get(input: CommitsGetInput, options?: CallOptions): Promise<CommitDetails>;
@@ -290,7 +290,7 @@ export interface ReleasesModule {
 
 /** The methods of `github.search`. */
 export interface SearchModule {
-  /** Search code on the default branch by whole words; no regex. GitHub ignores punctuation, and does not index most forks or files over 384 KB. */
+  /** Search default branches by whole words. It takes no regex. GitHub ignores punctuation, and does not index most forks or files over 384 KB. */
   code(input: SearchCodeInput, options?: CallOptions): Promise<ScopedPage<CodeHit>>;
   /** Search commit messages on the default branch. */
   commits(input: SearchCommitsInput, options?: CallOptions): Promise<ScopedPage<CommitHit>>;
@@ -312,7 +312,7 @@ export interface CiModule {
   checks(input?: CiChecksInput, options?: CallOptions): Promise<CommitChecks>;
   /** Start a workflow on a branch or tag. The file must exist at `ref` and on the default branch. A name that is both a branch and a tag means the branch; `refs/tags/…` means the tag. */
   dispatch(input: CiDispatchInput, options?: CallOptions): Promise<DispatchedRun>;
-  /** Why CI failed for a pr, ref or run (default: latest failed): failed jobs, steps and the log lines that say why. With no target it takes the repository's latest failed run. Each log is searched whole, and its lines are numbered for `ci.log`. A page holds up to 5 failures. Checks outside Actions give their summary and link. */
+  /** Why CI failed for a pr, ref or run (default: latest failed): jobs, steps and log lines. With no target it takes the repository's latest failed run. Each log is searched whole, and its lines are numbered for `ci.log`. A page holds up to 5 failures. Checks outside Actions give their summary and link. */
   failures(input?: CiFailuresInput, options?: CallOptions): Promise<CiFailures>;
   /** A workflow run and its jobs. */
   getRun(input: CiGetRunInput, options?: CallOptions): Promise<WorkflowRunDetails>;
@@ -430,7 +430,7 @@ export interface PullsPlans {
   cancelMerge(input: PullsCancelMergeInput, options?: CallOptions): Promise<CompletePlan>;
   /** Comment on a pull request's conversation. With `key`, it replaces this account's earlier comment with that key instead of adding another. */
   comment(input: PullsCommentInput, options?: CallOptions): Promise<CompletePlan>;
-  /** Open a pull request from a pushed branch, or from changes, committed to the new branch head. With `changes`, one approval covers the branch, the commit and the pull request. Reviewers are asked last. If a step fails, the error says what has landed. */
+  /** Open a pull request. Commits any changes to head, a new branch. Without `changes`, `head` must be pushed already. With them, one approval covers the branch, the commit and the pull request. Reviewers are asked last. If a step fails, the error says what has landed. */
   create(input: PullsCreateInput, options?: CallOptions): Promise<CompletePlan>;
   /** Merge a pull request. It sends the head that was planned, and refuses a pull request that is closed, a draft, in conflict or in a stack. If the base branch has a merge queue, the pull request joins it, and `state` is `queued`. While it waits, a push to its branch needs `gh.merge` and a person's approval. */
   merge(input: PullsMergeInput, options?: CallOptions): Promise<CompletePlan>;
@@ -444,7 +444,7 @@ export interface PullsPlans {
 export interface ReviewsPlans {
   /** Dismiss an approval or a request for changes. The review stays visible, and no longer counts for or against merging. This cannot be undone. */
   dismiss(input: ReviewsDismissInput, options?: CallOptions): Promise<CompletePlan>;
-  /** Reply in a review thread. */
+  /** Reply to a review thread. */
   reply(input: ReviewsReplyInput, options?: CallOptions): Promise<CompletePlan>;
   /** Resolve a review thread, or reopen it. */
   resolve(input: ReviewsResolveInput, options?: CallOptions): Promise<CompletePlan>;
@@ -462,7 +462,7 @@ export interface ReposPlans {
 
 /** The dry runs of `github.plan.commits`, which send no write and ask nobody. */
 export interface CommitsPlans {
-  /** Make one commit. Prefer edits for existing files. The commit is atomic, and never overwrites a concurrent push. Line endings, a BOM and file modes survive. GitHub signs it, unless it sets a mode, moves a binary or large file, or swaps a file and a folder, or GraphQL is not answering. Edits and moves also need `git.read`. */
+  /** Make a commit. Prefer edits to content. The commit is atomic, and never overwrites a concurrent push. Line endings, a BOM and file modes survive. GitHub signs it, unless it sets a mode, moves a binary or large file, or swaps a file and a folder, or GraphQL is not answering. Edits and moves also need `git.read`. */
   create(input: CommitsCreateInput, options?: CallOptions): Promise<CompletePlan>;
 }
 

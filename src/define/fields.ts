@@ -191,7 +191,6 @@ export const unfoldable = lazy(() => ({
   unfold: optional(
     z.boolean(),
     "In a tool, shows the collapsed details and HTML of bots too. Typed results are always whole.",
-    "shows bots' folded text",
   ),
 }));
 

@@ -200,7 +200,7 @@ export interface Description<Input> {
   details?: string;
   /**
    * What the compact tools say of it in place of `description`: only what its name and fields leave unsaid, which may
-   * be nothing.
+   * be nothing. With one, they also leave it to the fields' names to tell which are flags and lists.
    */
   brief?: string;
   /** The sets of tools that hold it, besides `core`, `all` and `read`. */

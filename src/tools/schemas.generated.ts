@@ -4,7 +4,7 @@
 export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   "issues.comment": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"body":{"type":"string"},"key":{"type":"string","description":"replaces your earlier comment with this key"}},"type":"object","required":["number","body"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"body":{"type":"string"},"key":{"type":"string","description":"replaces your comment with this key"}},"type":"object","required":["number","body"]}',
   },
   "issues.create": {
     takesRepo: true,
@@ -12,11 +12,11 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "issues.get": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"unfold":{"type":"boolean","description":"shows bots\' folded text"},"cursor":{"type":"string"},"numbers":{"type":"array","items":{"type":"integer"}}},"type":"object"}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"unfold":{"type":"boolean"},"cursor":{"type":"string"},"numbers":{"type":"array","items":{"type":"integer"}}},"type":"object"}',
   },
   "issues.list": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"state":{"type":"string","enum":["open","closed","all"]},"labels":{"type":"array","items":{"type":"string"}},"assignee":{"type":"string","description":"login, @me or none"},"author":{"type":"string"},"since":{"type":"string","description":"updated since, ISO date"},"sort":{"type":"string","enum":["created","updated","comments"]},"show":{"type":"array","items":{"type":"string","enum":["author","assignees","dates","comments","pulls"]}},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object"}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"state":{"type":"string","enum":["open","closed","all"]},"labels":{"type":"array","items":{"type":"string"}},"assignee":{"type":"string","description":"login, @me or none"},"author":{"type":"string"},"since":{"type":"string","description":"ISO date updated"},"sort":{"type":"string","enum":["created","updated","comments"]},"show":{"type":"array","items":{"type":"string","enum":["author","assignees","dates","comments","pulls"]}},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object"}',
   },
   "issues.listLabels": {
     takesRepo: true,
@@ -32,19 +32,19 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "issues.update": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"title":{"type":"string"},"body":{"type":"string","description":"replaces the description"},"edits":{"type":"array","description":"to body","items":{"type":"object","properties":{"old":{"type":"string","description":"must occur exactly once, unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}},"state":{"type":"string","enum":["open","closed"]},"addLabels":{"type":"array","items":{"type":"string"}},"removeLabels":{"type":"array","items":{"type":"string"}},"addAssignees":{"type":"array","items":{"type":"string"}},"removeAssignees":{"type":"array","items":{"type":"string"}},"milestone":{"type":"string"},"clearMilestone":{"type":"boolean"},"reason":{"type":"string","enum":["completed","not_planned","duplicate"]},"duplicateOf":{"type":"string"},"type":{"type":"string"},"parent":{"type":"string"},"blockedBy":{"type":"array","items":{"type":"string"}},"removeBlockedBy":{"type":"array","items":{"type":"string"}},"numbers":{"type":"array","items":{"type":"integer"}}},"type":"object"}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"title":{"type":"string"},"body":{"type":"string","description":"replaces it all; or give edits"},"edits":{"type":"array","items":{"type":"object","properties":{"old":{"type":"string","description":"unique, unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}},"state":{"type":"string","enum":["open","closed"]},"addLabels":{"type":"array","items":{"type":"string"}},"removeLabels":{"type":"array","items":{"type":"string"}},"addAssignees":{"type":"array","items":{"type":"string"}},"removeAssignees":{"type":"array","items":{"type":"string"}},"milestone":{"type":"string"},"clearMilestone":{"type":"boolean"},"reason":{"type":"string","enum":["completed","not_planned","duplicate"]},"duplicateOf":{"type":"string"},"type":{"type":"string"},"parent":{"type":"string"},"blockedBy":{"type":"array","items":{"type":"string"}},"removeBlockedBy":{"type":"array","items":{"type":"string"}},"numbers":{"type":"array","items":{"type":"integer"}}},"type":"object"}',
   },
   "comments.delete": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"comment":{"type":"string","description":"id or URL"}},"type":"object","required":["number","comment"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"comment":{"type":"string","description":"id"}},"type":"object","required":["number","comment"]}',
   },
   "comments.edit": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"comment":{"type":"string","description":"id or URL"},"body":{"type":"string"},"edits":{"type":"array","description":"to body","items":{"type":"object","properties":{"old":{"type":"string","description":"must occur exactly once, unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}}},"type":"object","required":["number","comment"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"comment":{"type":"string","description":"id"},"body":{"type":"string"},"edits":{"type":"array","items":{"type":"object","properties":{"old":{"type":"string","description":"unique, unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}}},"type":"object","required":["number","comment"]}',
   },
   "comments.hide": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"comment":{"type":"string","description":"id or URL"},"reason":{"type":"string","enum":["spam","abuse","off-topic","outdated","duplicate","resolved"]},"unhide":{"type":"boolean"}},"type":"object","required":["number","comment"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"comment":{"type":"string","description":"id"},"reason":{"type":"string","enum":["spam","abuse","off-topic","outdated","duplicate","resolved"]},"unhide":{"type":"boolean"}},"type":"object","required":["number","comment"]}',
   },
   "comments.react": {
     takesRepo: true,
@@ -72,19 +72,19 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "pulls.comment": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"body":{"type":"string"},"key":{"type":"string","description":"replaces your earlier comment with this key"}},"type":"object","required":["number","body"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"body":{"type":"string"},"key":{"type":"string","description":"replaces your comment with this key"}},"type":"object","required":["number","body"]}',
   },
   "pulls.create": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"title":{"type":"string"},"head":{"type":"string","description":"branch or owner:branch"},"base":{"type":"string"},"body":{"type":"string"},"draft":{"type":"boolean"},"reviewers":{"type":"array","description":"login or org/team","items":{"type":"string"}},"changes":{"type":"array","items":{"type":"object","properties":{"path":{"type":"string"},"edits":{"type":"array","items":{"type":"object","properties":{"old":{"type":"string","description":"must occur exactly once, unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}},"content":{"type":"string"},"base64":{"type":"string"},"delete":{"type":"boolean"},"moveFrom":{"type":"string","description":"old path; takes edits too"},"executable":{"type":"boolean"},"lineEndings":{"type":"string","enum":["lf","crlf"]},"type":{"type":"string","enum":["file","symlink","submodule"]}},"required":["path"]}},"message":{"type":"string","description":"of the commit"}},"type":"object","required":["title","head"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"title":{"type":"string"},"head":{"type":"string"},"base":{"type":"string"},"body":{"type":"string"},"draft":{"type":"boolean"},"reviewers":{"type":"array","items":{"type":"string"}},"changes":{"type":"array","items":{"type":"object","properties":{"path":{"type":"string"},"edits":{"type":"array","items":{"type":"object","properties":{"old":{"type":"string","description":"unique, unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}},"content":{"type":"string"},"base64":{"type":"string"},"delete":{"type":"boolean"},"moveFrom":{"type":"string","description":"takes edits too"},"executable":{"type":"boolean"},"lineEndings":{"type":"string","enum":["lf","crlf"]},"type":{"type":"string","enum":["file","symlink","submodule"]}},"required":["path"]}},"message":{"type":"string"}},"type":"object","required":["title","head"]}',
   },
   "pulls.diff": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"paths":{"type":"array","description":"files, folders or globs; ! excludes","items":{"type":"string"}},"since":{"type":"string","description":"SHA or \\"last-review\\""},"context":{"type":"string","enum":["function"]},"cursor":{"type":"string"}},"type":"object","required":["number"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"paths":{"type":"array","description":"globs; ! excludes","items":{"type":"string"}},"since":{"type":"string","description":"SHA or last-review"},"context":{"type":"string","enum":["function"]},"cursor":{"type":"string"}},"type":"object","required":["number"]}',
   },
   "pulls.get": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"include":{"type":"array","description":"default: all but files, commits","items":{"type":"string","enum":["description","files","comments","threads","reviews","commits","checks"]}},"unfold":{"type":"boolean","description":"shows bots\' folded text"},"cursor":{"type":"string"},"numbers":{"type":"array","items":{"type":"integer"}}},"type":"object"}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"include":{"type":"array","description":"default: all but files, commits","items":{"type":"string","enum":["description","files","comments","threads","reviews","commits","checks"]}},"unfold":{"type":"boolean"},"cursor":{"type":"string"},"numbers":{"type":"array","items":{"type":"integer"}}},"type":"object"}',
   },
   "pulls.list": {
     takesRepo: true,
@@ -92,11 +92,11 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "pulls.merge": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"method":{"type":"string","enum":["merge","squash","rebase"]},"expectedHead":{"type":"string","description":"head SHA you read"},"title":{"type":"string"},"message":{"type":"string"},"auto":{"type":"boolean","description":"once required checks pass"}},"type":"object","required":["expectedHead","number"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"method":{"type":"string","enum":["merge","squash","rebase"]},"expectedHead":{"type":"string","description":"SHA you read"},"title":{"type":"string"},"message":{"type":"string"},"auto":{"type":"boolean"}},"type":"object","required":["expectedHead","number"]}',
   },
   "pulls.update": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"title":{"type":"string"},"body":{"type":"string","description":"replaces the description"},"edits":{"type":"array","description":"to body","items":{"type":"object","properties":{"old":{"type":"string","description":"must occur exactly once, unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}},"state":{"type":"string","enum":["open","closed"]},"addLabels":{"type":"array","items":{"type":"string"}},"removeLabels":{"type":"array","items":{"type":"string"}},"addAssignees":{"type":"array","items":{"type":"string"}},"removeAssignees":{"type":"array","items":{"type":"string"}},"milestone":{"type":"string"},"clearMilestone":{"type":"boolean"},"base":{"type":"string"},"addReviewers":{"type":"array","description":"login or org/team","items":{"type":"string"}},"stage":{"type":"string","enum":["draft","ready"]},"numbers":{"type":"array","items":{"type":"integer"}}},"type":"object"}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"title":{"type":"string"},"body":{"type":"string","description":"replaces it all; or give edits"},"edits":{"type":"array","items":{"type":"object","properties":{"old":{"type":"string","description":"unique, unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}},"state":{"type":"string","enum":["open","closed"]},"addLabels":{"type":"array","items":{"type":"string"}},"removeLabels":{"type":"array","items":{"type":"string"}},"addAssignees":{"type":"array","items":{"type":"string"}},"removeAssignees":{"type":"array","items":{"type":"string"}},"milestone":{"type":"string"},"clearMilestone":{"type":"boolean"},"base":{"type":"string"},"addReviewers":{"type":"array","items":{"type":"string"}},"stage":{"type":"string","enum":["draft","ready"]},"numbers":{"type":"array","items":{"type":"integer"}}},"type":"object"}',
   },
   "pulls.updateBranch": {
     takesRepo: true,
@@ -108,7 +108,7 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "reviews.list": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"unfold":{"type":"boolean","description":"shows bots\' folded text"},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object","required":["number"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"unfold":{"type":"boolean"},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object","required":["number"]}',
   },
   "reviews.reply": {
     takesRepo: true,
@@ -120,11 +120,11 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "reviews.submit": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"event":{"type":"string","enum":["COMMENT","APPROVE","REQUEST_CHANGES"]},"body":{"type":"string","description":"summary"},"expectedHead":{"type":"string","description":"head SHA you read; required to APPROVE"},"comments":{"type":"array","items":{"type":"object","properties":{"path":{"type":"string"},"line":{"type":"integer","description":"omit for whole file"},"startLine":{"type":"integer"},"side":{"type":"string","description":"LEFT: removed line","enum":["LEFT","RIGHT"]},"quote":{"type":"string","description":"the line\'s text, instead of line"},"body":{"type":"string"}},"required":["path","body"]}}},"type":"object","required":["number","event"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"event":{"type":"string","enum":["COMMENT","APPROVE","REQUEST_CHANGES"]},"body":{"type":"string"},"expectedHead":{"type":"string","description":"required to APPROVE"},"comments":{"type":"array","items":{"type":"object","properties":{"path":{"type":"string"},"line":{"type":"integer"},"startLine":{"type":"integer"},"side":{"type":"string","description":"LEFT if removed","enum":["LEFT","RIGHT"]},"quote":{"type":"string","description":"its text, instead of line"},"body":{"type":"string"}},"required":["path","body"]}}},"type":"object","required":["number","event"]}',
   },
   "reviews.threads": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"unresolved":{"type":"boolean"},"unfold":{"type":"boolean","description":"shows bots\' folded text"},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object","required":["number"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"unresolved":{"type":"boolean"},"unfold":{"type":"boolean"},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object","required":["number"]}',
   },
   "repos.create": {
     takesRepo: true,
@@ -160,19 +160,19 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "files.blame": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"path":{"type":"string"},"ref":{"type":"string"},"startLine":{"type":"integer"},"endLine":{"type":"integer"},"symbol":{"type":"string","description":"a definition\'s name"},"cursor":{"type":"string"}},"type":"object","required":["path"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"path":{"type":"string"},"ref":{"type":"string"},"startLine":{"type":"integer"},"endLine":{"type":"integer"},"symbol":{"type":"string"},"cursor":{"type":"string"}},"type":"object","required":["path"]}',
   },
   "files.grep": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"pattern":{"type":"string","description":"text or regex; case matters only with a capital"},"ref":{"type":"string"},"pr":{"type":"integer"},"paths":{"type":"array","description":"globs; ! excludes","items":{"type":"string"}},"context":{"type":"integer","description":"lines"},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object","required":["pattern"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"pattern":{"type":"string","description":"text or regex, smart case"},"ref":{"type":"string"},"pr":{"type":"integer"},"paths":{"type":"array","description":"globs; ! excludes","items":{"type":"string"}},"context":{"type":"integer"},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object","required":["pattern"]}',
   },
   "files.history": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"path":{"type":"string"},"match":{"type":"string","description":"only commits adding or removing it; text or regex; case matters only with a capital"},"ref":{"type":"string"},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object","required":["path"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"path":{"type":"string"},"match":{"type":"string","description":"text or regex that a commit adds or removes"},"ref":{"type":"string"},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object","required":["path"]}',
   },
   "files.read": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"paths":{"type":"array","items":{"type":"string"}},"ref":{"type":"string"},"pr":{"type":"integer"},"startLine":{"type":"integer"},"endLine":{"type":"integer"},"match":{"type":"string","description":"text or regex; case matters only with a capital"},"outline":{"type":"boolean","description":"list definitions"},"symbol":{"type":"string","description":"a definition\'s name"},"cursor":{"type":"string"}},"type":"object"}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"paths":{"type":"array","items":{"type":"string"}},"ref":{"type":"string"},"pr":{"type":"integer"},"startLine":{"type":"integer"},"endLine":{"type":"integer"},"match":{"type":"string","description":"text or regex, smart case"},"outline":{"type":"boolean"},"symbol":{"type":"string"},"cursor":{"type":"string"}},"type":"object"}',
   },
   "files.tree": {
     takesRepo: true,
@@ -180,15 +180,15 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "commits.compare": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"base":{"type":"string"},"head":{"type":"string"},"only":{"type":"string","enum":["commits","files"]},"paths":{"type":"array","description":"files, folders or globs; ! excludes","items":{"type":"string"}},"cursor":{"type":"string"}},"type":"object","required":["base","head"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"base":{"type":"string"},"head":{"type":"string"},"only":{"type":"string","enum":["commits","files"]},"paths":{"type":"array","description":"globs; ! excludes","items":{"type":"string"}},"cursor":{"type":"string"}},"type":"object","required":["base","head"]}',
   },
   "commits.create": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"branch":{"type":"string"},"from":{"type":"string","description":"base, to create branch"},"message":{"type":"string"},"expectedHead":{"type":"string"},"changes":{"type":"array","items":{"type":"object","properties":{"path":{"type":"string"},"edits":{"type":"array","items":{"type":"object","properties":{"old":{"type":"string","description":"must occur exactly once, unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}},"content":{"type":"string"},"base64":{"type":"string"},"delete":{"type":"boolean"},"moveFrom":{"type":"string","description":"old path; takes edits too"},"executable":{"type":"boolean"},"lineEndings":{"type":"string","enum":["lf","crlf"]},"type":{"type":"string","enum":["file","symlink","submodule"]}},"required":["path"]}},"allowEmpty":{"type":"boolean"}},"type":"object","required":["branch","message","changes"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"branch":{"type":"string"},"from":{"type":"string","description":"base of a new branch"},"message":{"type":"string"},"expectedHead":{"type":"string"},"changes":{"type":"array","items":{"type":"object","properties":{"path":{"type":"string"},"edits":{"type":"array","items":{"type":"object","properties":{"old":{"type":"string","description":"unique, unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}},"content":{"type":"string"},"base64":{"type":"string"},"delete":{"type":"boolean"},"moveFrom":{"type":"string","description":"takes edits too"},"executable":{"type":"boolean"},"lineEndings":{"type":"string","enum":["lf","crlf"]},"type":{"type":"string","enum":["file","symlink","submodule"]}},"required":["path"]}},"allowEmpty":{"type":"boolean"}},"type":"object","required":["branch","message","changes"]}',
   },
   "commits.get": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"ref":{"type":"string"},"paths":{"type":"array","description":"files, folders or globs; ! excludes","items":{"type":"string"}},"cursor":{"type":"string"}},"type":"object","required":["ref"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"ref":{"type":"string"},"paths":{"type":"array","description":"globs; ! excludes","items":{"type":"string"}},"cursor":{"type":"string"}},"type":"object","required":["ref"]}',
   },
   "commits.list": {
     takesRepo: true,
@@ -212,11 +212,11 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "releases.create": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"tag":{"type":"string"},"title":{"type":"string"},"body":{"type":"string"},"target":{"type":"string","description":"branch or SHA for a new tag"},"draft":{"type":"boolean"},"prerelease":{"type":"boolean"},"generateNotes":{"type":"boolean"},"previousTag":{"type":"string"},"latest":{"type":"boolean"}},"type":"object","required":["tag"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"tag":{"type":"string"},"title":{"type":"string"},"body":{"type":"string"},"target":{"type":"string","description":"branch or SHA"},"draft":{"type":"boolean"},"prerelease":{"type":"boolean"},"generateNotes":{"type":"boolean"},"previousTag":{"type":"string"},"latest":{"type":"boolean"}},"type":"object","required":["tag"]}',
   },
   "releases.get": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"tag":{"type":"string"},"unfold":{"type":"boolean","description":"shows bots\' folded text"},"cursor":{"type":"string"}},"type":"object"}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"tag":{"type":"string"},"unfold":{"type":"boolean"},"cursor":{"type":"string"}},"type":"object"}',
   },
   "releases.list": {
     takesRepo: true,
@@ -224,7 +224,7 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "releases.update": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"tag":{"type":"string"},"title":{"type":"string"},"body":{"type":"string"},"edits":{"type":"array","description":"to body","items":{"type":"object","properties":{"old":{"type":"string","description":"must occur exactly once, unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}},"stage":{"type":"string","enum":["draft","prerelease","published"]},"latest":{"type":"boolean"}},"type":"object","required":["tag"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"tag":{"type":"string"},"title":{"type":"string"},"body":{"type":"string"},"edits":{"type":"array","items":{"type":"object","properties":{"old":{"type":"string","description":"unique, unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}},"stage":{"type":"string","enum":["draft","prerelease","published"]},"latest":{"type":"boolean"}},"type":"object","required":["tag"]}',
   },
   "releases.upload": {
     takesRepo: true,
@@ -240,15 +240,15 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "search.issues": {
     takesRepo: false,
-    json: '{"properties":{"query":{"type":"string"},"repo":{"type":"string","description":"owner/name"},"owner":{"type":"string"},"sort":{"type":"string","description":"created, updated or comments"},"show":{"type":"array","items":{"type":"string","enum":["author","assignees","dates","comments","pulls"]}},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object","required":["query"]}',
+    json: '{"properties":{"query":{"type":"string"},"repo":{"type":"string","description":"owner/name"},"owner":{"type":"string"},"sort":{"type":"string","description":"created, updated, comments"},"show":{"type":"array","items":{"type":"string","enum":["author","assignees","dates","comments","pulls"]}},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object","required":["query"]}',
   },
   "search.pulls": {
     takesRepo: false,
-    json: '{"properties":{"query":{"type":"string"},"repo":{"type":"string","description":"owner/name"},"owner":{"type":"string"},"sort":{"type":"string","description":"created, updated or comments"},"show":{"type":"array","items":{"type":"string","enum":["author","assignees","dates","comments","pulls","checks","review","size"]}},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object","required":["query"]}',
+    json: '{"properties":{"query":{"type":"string"},"repo":{"type":"string","description":"owner/name"},"owner":{"type":"string"},"sort":{"type":"string","description":"created, updated, comments"},"show":{"type":"array","items":{"type":"string","enum":["author","assignees","dates","comments","pulls","checks","review","size"]}},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object","required":["query"]}',
   },
   "search.repos": {
     takesRepo: false,
-    json: '{"properties":{"query":{"type":"string"},"repo":{"type":"string","description":"owner/name"},"owner":{"type":"string"},"sort":{"type":"string","description":"stars or updated"},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object","required":["query"]}',
+    json: '{"properties":{"query":{"type":"string"},"repo":{"type":"string","description":"owner/name"},"owner":{"type":"string"},"sort":{"type":"string","description":"stars, updated"},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object","required":["query"]}',
   },
   "ci.artifacts": {
     takesRepo: true,
@@ -284,7 +284,7 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "ci.log": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"job":{"type":"integer"},"match":{"type":"string","description":"text or regex; case matters only with a capital"},"startLine":{"type":"integer"},"endLine":{"type":"integer"},"cursor":{"type":"string"}},"type":"object","required":["job"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"job":{"type":"integer"},"match":{"type":"string","description":"text or regex, smart case"},"startLine":{"type":"integer"},"endLine":{"type":"integer"},"cursor":{"type":"string"}},"type":"object","required":["job"]}',
   },
   "ci.report": {
     takesRepo: true,
@@ -320,7 +320,7 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "discussions.get": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"unfold":{"type":"boolean","description":"shows bots\' folded text"},"cursor":{"type":"string"}},"type":"object","required":["number"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"unfold":{"type":"boolean"},"cursor":{"type":"string"}},"type":"object","required":["number"]}',
   },
   "discussions.list": {
     takesRepo: true,

@@ -30,18 +30,39 @@ describe("the compact definitions", () => {
     for (const full of createTools(github, { preset: "all" })) {
       const text = descriptionsIn(tools[full.readOnly ? 0 : 1]).join("\n");
       const folded = full.name.slice("github_".length).replaceAll("_", "");
-      const line = text
-        .split("\n")
-        .find((one) => one.split(" ")[0].replace(".", "").toLowerCase() === folded);
+      const lines = text.split("\n").map((one) => one.trim());
+      const lineOf = (name) => lines.find((one) => one.split(" ")[0].replace(".", "").toLowerCase() === name);
+      const line = lineOf(folded)?.replace(
+        /\(args of (\S+) up to (\w+)\)/,
+        (_all, source, last) => lineOf(source.replace(".", "").toLowerCase()).split(last)[0] + last,
+      );
       const { repo: _repo, cursor: _cursor, limit: _limit, ...fields } = full.inputSchema.properties;
       expect(line, full.name).toBeDefined();
       for (const [name, field] of Object.entries(fields)) {
-        expect(line).toContain(` ${name}${full.inputSchema.required?.includes(name) ? "!" : ""}`);
-        for (const choice of field.enum ?? field.items?.enum ?? [])
-          expect(line.replaceAll("!", "").includes(` ${name}^`) ? text : line).toContain(choice);
+        const given = ` ${name}${full.inputSchema.required?.includes(name) ? "!" : ""}`;
+        expect(line).toContain(given);
+        const choices = (field.enum ?? field.items?.enum)?.join(" ");
+        if (!choices) continue;
+        // They stand here, in the operation that this one points to, or wherever the name is first used.
+        const source = new RegExp(`${given}\\(as (\\S+?)\\)`).exec(line)?.[1];
+        const isBare = `${line} `.includes(`${given} `);
+        const home = source ? lineOf(source.replace(".", "").toLowerCase()) : isBare ? text : line;
+        const spelled = new RegExp(`\\b${name}!?(?::\\(|\\[|=)([^)\\]]*)`)
+          .exec(home)?.[1]
+          .replaceAll('"', "");
+        expect(spelled?.slice(0, choices.length), `${full.name} ${name}`).toBe(choices);
       }
       for (const hint of descriptionsIn(fields)) expect(text).toContain(hint);
     }
+  });
+
+  it("give the types of an operation that has no brief, and all types after a wrong call", async () => {
+    const input = z.object({ draft: z.boolean(), hosts: z.array(z.string()) });
+    const find = defineRead({ description: "Find builds.", input, read: () => 1 });
+    const { query, change } = compact({ operations: { builds: { find } } });
+    expect(descriptionsIn(query).join("\n")).toContain("builds.find draft!:boolean hosts![] # Find builds");
+    const { output } = await change.call({ calls: [{ op: "pulls.update", args: { colour: "red" } }] });
+    expect(output).toMatch(/Usage: pulls.update .* addLabels\[\] .* clearMilestone:boolean /);
   });
 
   it.each(["plain", "openai-strict", "gemini"])(

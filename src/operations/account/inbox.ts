@@ -149,7 +149,7 @@ const ROWS: Table<InboxItem> = {
 export const inbox = defineRead({
   description:
     "What needs my attention: review requests, mentions, assignments, and my failing, conflicting or ready pull requests.",
-  brief: "what needs my attention, in all repos",
+  brief: "what needs my attention",
   details:
     "It covers open items in every repository that the policy allows, whatever `defaultRepo` is, the most pressing first. Your own pull requests that only wait for checks or reviewers are left out, and so is a mention where you wrote the last comment.",
   input: () =>

@@ -31,7 +31,7 @@ async function readQuotas(api: Reader): Promise<Record<string, Quota>> {
 
 export const status = defineRead({
   description: "Who is signed in, and the API quota left.",
-  brief: "who you are, quota",
+  brief: "login, quota",
   input: () => z.strictObject({}),
   tokenScopes: "none",
   permissions: {},

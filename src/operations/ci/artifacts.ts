@@ -127,7 +127,7 @@ async function readInside(context: ReadContext, artifact: RawArtifact, path?: st
 
 export const artifacts = defineRead({
   description: "A run's artifacts; with name, one's files; with path too, a file's text.",
-  brief: "name lists files, path reads one",
+  brief: "",
   details:
     "An artifact that holds one text file gives it at once. An artifact may have up to `limits.maxResponseBytes`, and the file up to `limits.maxFileBytes`. Only that file is unpacked, in memory.",
   input: () =>

@@ -12,7 +12,7 @@ import { CHECKS, mostPressingFirst, verdictView } from "./verdict.js";
 
 export const checks = defineRead({
   description: "One verdict over the checks and statuses of a pr or ref.",
-  brief: "verdict",
+  brief: "",
   details:
     "A required check that has not reported is pending. A run that a later one replaced does not count. Checks or rules that the token cannot read give `unknown`, never `passing`.",
   input: () => z.strictObject({ ...onCommit(), ...continued() }),

@@ -10,7 +10,7 @@ import type { WorkflowJob, WorkflowRunDetails } from "./types.js";
 
 export const getRun = defineRead({
   description: "A workflow run and its jobs.",
-  brief: "with jobs",
+  brief: "",
   input: () => z.strictObject({ ...onRun(), ...continued() }),
   presets: ["ci"],
   tokenScopes: "Actions: read",

@@ -33,7 +33,7 @@ async function inFull(context: Context, given: string): Promise<string> {
 
 export const report = defineWrite({
   description: "Post a check's result on a commit.",
-  brief: "posts a check",
+  brief: "",
   details:
     "An App's token makes a check run, and completes the one that it reported as `pending`. Any other token makes a commit status, which holds 140 characters and no annotations, and counts `neutral` as `success`. It takes a commit and no branch, so that a verdict never lands on a later push.",
   input: () =>

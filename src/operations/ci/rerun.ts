@@ -49,7 +49,7 @@ async function requireLatest(context: Context, job: RawJob, attempt: number): Pr
 
 export const rerun = defineWrite({
   description: "Re-run a run's failed jobs, or one job.",
-  brief: "failed jobs by default",
+  brief: "",
   details:
     "The jobs that depend on them run again too. It runs the same commit, with the rights of whoever first started it.",
   input: () =>

@@ -28,7 +28,7 @@ function isSettled({ verdict, findings, isStopped, lagsAt }: Survey, waitedMs: n
 
 export const wait = defineRead({
   description: "Wait for the verdict on a pr or ref.",
-  brief: "for the verdict",
+  brief: "",
   details:
     "It ends at the first failure, or once all checks, the required ones included, have passed. It follows a new push. Polling costs quota only when something has changed. If the time runs out, the result has `finished: false`.",
   input: () =>

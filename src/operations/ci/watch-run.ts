@@ -12,7 +12,7 @@ const MOST_JOBS_SHOWN = 20;
 
 export const watchRun = defineRead({
   description: "Wait for a workflow run to end.",
-  brief: "until it ends",
+  brief: "",
   details:
     "Polls at growing intervals, which costs quota only when the run has changed. If the time runs out, the result has `finished: false`.",
   input: () => z.strictObject({ ...onRun(), ...timeoutField() }),

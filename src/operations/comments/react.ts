@@ -44,7 +44,7 @@ async function findOwn(source: Source, reactions: Route, content: string): Promi
 export const react = defineWrite({
   description: "React to an issue or pull request, or to a comment on it.",
   details: "Reacting twice adds nothing.",
-  brief: "to the item, or its comment",
+  brief: "",
   input: () =>
     z.strictObject({
       ...onItem(),

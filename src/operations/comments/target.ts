@@ -29,7 +29,7 @@ export const onComment = lazy(() => ({
   comment: documented(
     commentId(),
     "The id or URL of a comment on that item, in its conversation or in a review thread.",
-    "id or URL",
+    "id",
   ),
 }));
 

@@ -29,7 +29,7 @@ const edit = lazy(() =>
       old: documented(
         fileText().min(1),
         "Text that occurs exactly once. `\\n` also matches CRLF.",
-        "must occur exactly once, unless all",
+        "unique, unless all",
       ),
       new: documented(fileText(), "What replaces it. Its lines take the line endings around it."),
       all: optional(
@@ -73,7 +73,7 @@ const changeFields = lazy(() =>
     moveFrom: optional(
       filePath(),
       "Moves this file or folder to `path`, with its modes. The other fields then apply to the file.",
-      "old path; takes edits too",
+      "takes edits too",
     ),
     executable: optional(z.boolean(), "Sets or clears the executable bit. Default: it stays as it is."),
     lineEndings: optional(z.enum(["lf", "crlf"]), "Gives every line of the file this ending."),

@@ -20,7 +20,7 @@ const input = lazy(() =>
     from: optional(
       revisionName(),
       "Creates the branch from this branch, tag or commit. It must not exist yet.",
-      "base, to create branch",
+      "base of a new branch",
     ),
     message: documented(commitMessage(), "The commit message."),
     expectedHead: optional(sha(), "The commit that was read: the branch's head, or that of `from`."),
@@ -30,8 +30,8 @@ const input = lazy(() =>
 );
 
 export const create = defineWrite({
-  description: "Make one commit. Prefer edits for existing files.",
-  brief: "prefer edits to content",
+  description: "Make a commit. Prefer edits to content.",
+  brief: "prefer edits",
   details:
     "The commit is atomic, and never overwrites a concurrent push. Line endings, a BOM and file modes survive. GitHub signs it, unless it sets a mode, moves a binary or large file, or swaps a file and a folder, or GraphQL is not answering. Edits and moves also need `git.read`.",
   input,

@@ -43,7 +43,7 @@ export const onPaths = lazy(() => ({
   paths: optional(
     pathPatterns(),
     "Only these files, folders and globs. One that starts with `!` leaves out. Naming a lock file or a folded one shows its patch.",
-    "files, folders or globs; ! excludes",
+    "globs; ! excludes",
   ),
 }));
 

@@ -7,7 +7,7 @@ import { requiredTexts } from "./required-text.js";
 import { withoutEnding } from "./text.js";
 
 /** What a model is told about a pattern. */
-export const MATCH_HINT = "text or regex; case matters only with a capital";
+export const MATCH_HINT = "text or regex, smart case";
 
 /** The same for people, to follow a sentence that says what the pattern selects. */
 export const MATCH_RULES =

@@ -11,10 +11,10 @@ const MATCHES_FOR_A_MODEL = 100;
 const HEADING_CHARS = 120;
 
 export const grep = defineRead({
-  description: "Find every matching line at any commit, like git grep.",
-  brief: "like git grep",
+  description: "Like git grep.",
+  brief: "",
   details:
-    "It streams the commit's archive, holds each file against the tree, and keeps the files for the next search. `unsearched` names all that it left out.",
+    "It finds every matching line, at any commit. It streams the commit's archive, holds each file against the tree, and keeps the files for the next search. `unsearched` names all that it left out.",
   input: () =>
     z.strictObject({
       ...inRepo(),
@@ -32,7 +32,6 @@ export const grep = defineRead({
       context: optional(
         z.int().min(0).max(20),
         "Lines to give on each side of a match, up to 20. Default 0.",
-        "lines",
       ),
       limit: optional(
         positive().max(MOST_MATCHES),

@@ -12,7 +12,7 @@ import { identifier, line, writtenBy } from "../../render/line.js";
 import { notice, type View } from "../../render/sections.js";
 import { DIRECTORY, readEntries } from "../common/entries.js";
 import { authorCell, authorOf, day, shortSha, subjectOf } from "../common/format.js";
-import { compileMatcher, MATCH_HINT, MATCH_RULES, type Matcher, pattern } from "../common/matcher.js";
+import { compileMatcher, MATCH_RULES, type Matcher, pattern } from "../common/matcher.js";
 import { atRef } from "../common/revision.js";
 import { changedLines, readTexts, sizeOf } from "./changed-lines.js";
 import { formerName, readSteps, type TrailPosition, type TrailStep } from "./trail.js";
@@ -127,7 +127,7 @@ function commitView(commit: FileCommit, asked: string): View {
 
 export const history = defineRead({
   description: "The commits that changed a file, newest first, across renames.",
-  brief: "follows renames",
+  brief: "",
   details: `It takes a folder too, without \`match\` and without following renames. With \`match\`, a call searches up to ${COMMITS_PER_SEARCH} commits for each of \`limits.maxPages\`, and \`next\` goes on from there.`,
   input: () =>
     z.strictObject({
@@ -136,7 +136,7 @@ export const history = defineRead({
       match: optional(
         pattern().refine((text) => !text.includes("\n"), "must be one line"),
         `Only commits that added or removed a matching line, with those lines. ${MATCH_RULES}`,
-        `only commits adding or removing it; ${MATCH_HINT}`,
+        "text or regex that a commit adds or removes",
       ),
       ...atRef(),
       ...paged(),

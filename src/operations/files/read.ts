@@ -120,10 +120,10 @@ async function readFiles(input: Asked, context: ReadContext): Promise<FileConten
 }
 
 export const read = defineRead({
-  description: "Read files as numbered lines (a.ts:10-40 for some), or list directories.",
-  brief: "also folders; a.ts:10-40 for lines",
+  description: "Read files (a.ts:10-40 for lines) or folders.",
+  brief: "a.ts:10-40 for lines",
   details:
-    "A path that is missing or too large is marked so beside the others. The call fails only if every path is missing, or its one file is too large.",
+    "A tool numbers the lines. A path that is missing or too large is marked so beside the others. The call fails only if every path is missing, or its one file is too large.",
   input: () =>
     z.strictObject({
       ...inRepo(),
@@ -138,11 +138,7 @@ export const read = defineRead({
         `Only the matching lines, with two lines on each side. ${MATCH_RULES}`,
         MATCH_HINT,
       ),
-      outline: optional(
-        z.boolean(),
-        "Only the definitions in each file, with their lines.",
-        "list definitions",
-      ),
+      outline: optional(z.boolean(), "Only the definitions in each file, with their lines."),
       ...ofSymbol(),
       ...continued(),
     }),

@@ -13,7 +13,6 @@ export const ofSymbol = lazy(() => ({
   symbol: optional(
     text(300).min(1),
     "Only this definition, such as `send` or `Client.send`, or this Markdown heading.",
-    "a definition's name",
   ),
 }));
 

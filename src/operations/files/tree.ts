@@ -92,8 +92,8 @@ function withoutImplied(entries: TreeEntry[]): TreeEntry[] {
 }
 
 export const tree = defineRead({
-  description: "List all files under a folder, recursively.",
-  brief: "recursive",
+  description: "List files recursively.",
+  brief: "",
   details: "A tree that GitHub truncates is read subtree by subtree.",
   input: () =>
     z.strictObject({

@@ -56,7 +56,7 @@ export const get = defineRead({
   description: "Read an issue with its comments and links.",
   details:
     "The links are its parent, sub-issues, blockers, what it duplicates, and the pull requests that close it. Those that the policy hides are left out.",
-  brief: "with comments",
+  brief: "",
   input: () => z.strictObject({ ...onIssue(), ...unfoldable(), ...continued() }),
   presets: ["triage"],
   tokenScopes: "Issues: read",

@@ -20,7 +20,7 @@ import type { IssueRow } from "./types.js";
 
 export const list = defineList({
   description: "List issues, newest first.",
-  brief: "newest first",
+  brief: "",
   details: "It never gives pull requests.",
   input: () =>
     z.strictObject({
@@ -36,11 +36,7 @@ export const list = defineList({
         "login, @me or none",
       ),
       author: optional(login(), "A login, or `@me`."),
-      since: optional(
-        timestamp(),
-        "Only issues updated at or after this date or time.",
-        "updated since, ISO date",
-      ),
+      since: optional(timestamp(), "Only issues updated at or after this date or time.", "ISO date updated"),
       sort: optional(z.enum(["created", "updated", "comments"]), "The order, descending. Default `created`."),
       show: issueShow(),
       ...paged(),

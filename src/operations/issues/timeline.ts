@@ -117,7 +117,7 @@ export const timeline = defineList({
   description: "List what happened to an issue or pull request, and what mentions it.",
   details:
     "Oldest first. A comment is given by its id, without its text. Mentions and links that the policy hides are left out.",
-  brief: "events and mentions, of a pull request too",
+  brief: "PRs too",
   input: () => z.strictObject({ ...onItem(), ...paged() }),
   tokenScopes: "Issues: read; for a pull request, Pull requests: read",
   permissions: { "gh.read item": ({ number }) => number },

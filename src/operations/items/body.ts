@@ -51,7 +51,6 @@ export const bodyEdits = lazy(() => ({
   edits: optional(
     edits(),
     "Replacements in the text as it is now, instead of `body`. The rest stays. They need `gh.read` too.",
-    "to body",
   ),
 }));
 

@@ -109,7 +109,7 @@ export function defineComment(kind: Kind): WriteOperation<CommentInput, PostedCo
         key: optional(
           nonBlank(text(200)),
           "A name for the comment, kept in a hidden marker, by which a later call replaces it.",
-          "replaces your earlier comment with this key",
+          "replaces your comment with this key",
         ),
       }),
     presets: [isIssue ? "triage" : "review"],

@@ -18,7 +18,7 @@ import type { NewLabel } from "./types.js";
 
 export const updateFields = lazy(() => ({
   title: optional(title(), "The new title."),
-  body: optional(body(), "The whole new description, in Markdown.", "replaces the description"),
+  body: optional(body(), "The whole new description, in Markdown.", "replaces it all; or give edits"),
   ...bodyEdits(),
   state: optional(z.enum(["open", "closed"]), "Closes or reopens it."),
   addLabels: optional(labels(), "Labels to add. GitHub creates those that the repository lacks."),

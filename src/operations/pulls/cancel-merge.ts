@@ -47,10 +47,9 @@ export async function stopWaiting(
 
 export const cancelMerge = defineWrite({
   description: "Turn off a pull request's auto-merge, or leave the merge queue.",
-  brief: "stops auto-merge or queueing",
+  brief: "",
   details: "If it waits for neither, nothing is sent.",
   input: () => z.strictObject(onPull()),
-  presets: ["author"],
   tokenScopes: "Contents: write, Pull requests: write",
   permissions: { "gh.merge pr": ({ number }) => number },
   idempotent: true,

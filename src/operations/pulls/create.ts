@@ -106,10 +106,10 @@ function open(context: SendContext, pull: Payload["pull"]): Promise<RawPullItem>
 }
 
 export const create = defineWrite({
-  description: "Open a pull request from a pushed branch, or from changes, committed to the new branch head.",
-  brief: "changes are committed to head, a new branch",
+  description: "Open a pull request. Commits any changes to head, a new branch.",
+  brief: "commits changes to head, a new branch",
   details:
-    "With `changes`, one approval covers the branch, the commit and the pull request. Reviewers are asked last. If a step fails, the error says what has landed.",
+    "Without `changes`, `head` must be pushed already. With them, one approval covers the branch, the commit and the pull request. Reviewers are asked last. If a step fails, the error says what has landed.",
   input: () =>
     z.strictObject({
       ...inRepo(),
@@ -117,17 +117,16 @@ export const create = defineWrite({
       head: documented(
         newHead(),
         "The branch with the changes, as `owner:branch` for a fork, or `owner/name:branch` for one in the same organisation.",
-        "branch or owner:branch",
       ),
       base: optional(branch(), "The branch to merge into. Default: the default branch."),
       body: optional(body(), "The description, in Markdown."),
       draft: optional(z.boolean(), "Opens it as a draft."),
-      reviewers: optional(reviewers(), "Logins, and teams as `org/team`.", "login or org/team"),
+      reviewers: optional(reviewers(), "Logins, and teams as `org/team`."),
       changes: optional(
         changes(),
         "Makes the branch `head` from `base`, with one commit of these, as `commits.create` takes them.",
       ),
-      message: optional(commitMessage(), "That commit's message. Default: the title.", "of the commit"),
+      message: optional(commitMessage(), "That commit's message. Default: the title."),
     }),
   presets: ["author"],
   tokenScopes:

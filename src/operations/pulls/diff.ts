@@ -47,7 +47,7 @@ function noFilesNotice(
 export const diff = defineRead({
   description:
     "A pull request's diff. Lines read `41+added`, `40-removed` (old file's number), `42 context`.",
-  brief: "lines read `41+added`, `40-removed` (old number), `42 context`",
+  brief: "",
   details:
     "Well-known lock files show as stats only, unless `paths` names them. Where GitHub sends no patch, as in a big diff, it is made from the files for up to 20 that `paths` selects. That, `since` and `context` need the policy to allow `git.read`.",
   input: () =>
@@ -60,7 +60,7 @@ export const diff = defineRead({
           `must be "${LAST_REVIEW}" or a commit SHA of 7 to 40 hex digits`,
         ),
         "An earlier head, or `last-review` for the one that this account last reviewed. Gives only what the author changed since: rebases and merges of the base add nothing. In doubt it gives the whole diff, and `incomplete` says why.",
-        `SHA or "${LAST_REVIEW}"`,
+        `SHA or ${LAST_REVIEW}`,
       ),
       context: optional(
         z.enum(["function"]),

@@ -146,10 +146,10 @@ function overview(pull: PullRequest, repo = "", include?: readonly string[]): Vi
 }
 
 export const get = defineRead({
-  description: "Read a pull request: description, head SHA, mergeability and sections.",
-  brief: "with head SHA, mergeability",
+  description: "Read a pull request.",
+  brief: "",
   details:
-    "An ordinary pull request takes one request. A huge one continues through `next`. If GraphQL does not answer, REST gives all but the threads.",
+    "It gives the head SHA and mergeability too. An ordinary pull request takes one request. A huge one continues through `next`. If GraphQL does not answer, REST gives all but the threads.",
   input: () =>
     z.strictObject({
       ...onPull(),

@@ -28,14 +28,13 @@ export const merge = defineWrite({
       expectedHead: optional(
         sha(),
         "The head commit that was read. Default: the one last read in this conversation. The tool requires it.",
-        "head SHA you read",
+        "SHA you read",
       ),
       title: optional(nonBlank(text(1024)), "The first line of the merge or squash commit."),
       message: optional(body(), "The rest of that commit's message."),
       auto: optional(
         z.boolean(),
         "If the base branch's rules are not met yet, have GitHub merge it once they are. `state` is then `auto-merge`.",
-        "once required checks pass",
       ),
     }),
   presets: ["author"],

@@ -38,7 +38,7 @@ function interpretRefusal(error: unknown): Status {
 
 export const updateBranch = defineWrite({
   description: "Merge the base branch into a pull request's branch.",
-  brief: "merges base in",
+  brief: "",
   details:
     "It pushes to the head branch, so it needs `git.update` on that branch, in the fork if there is one.",
   input: () =>

@@ -51,11 +51,7 @@ export const update = defineWrite({
       ...onPull(),
       ...updateFields(),
       base: optional(branch(), "The new base branch."),
-      addReviewers: optional(
-        reviewers(),
-        "Logins, and teams as `org/team`, to ask for a review.",
-        "login or org/team",
-      ),
+      addReviewers: optional(reviewers(), "Logins, and teams as `org/team`, to ask for a review."),
       stage: optional(z.enum(["draft", "ready"]), "Converts it to a draft, or marks it ready for review."),
     }),
   tokenScopes:

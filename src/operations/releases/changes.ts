@@ -70,7 +70,7 @@ async function readChanges(context: Context, { commits }: Range): Promise<[Relea
 
 export const changes = defineRead({
   description: "Pull requests merged between two refs; by default, since the latest release.",
-  brief: "merged pull requests",
+  brief: "merged PRs",
   details:
     "It goes by the history, so merges, squashes and rebases count alike, and those into other branches do not. Commits that came without a pull request are listed too. It takes two requests for each 100 commits, and reads `limits.maxPages` times that many.",
   input: () =>

@@ -50,7 +50,7 @@ async function readByTag(context: Context, tag: string): Promise<[RawRelease, ..
 
 export const get = defineRead({
   description: "Get a release's notes and assets; the latest without tag.",
-  brief: "default: latest",
+  brief: "or latest",
   details: "It finds drafts too, for a token that can push.",
   input: () =>
     z.strictObject({

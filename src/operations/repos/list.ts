@@ -80,7 +80,7 @@ function placesOf({ owner }: { owner?: string }): Scope[] {
 
 export const list = defineRead({
   description: "List an owner's repositories, or without owner your own.",
-  brief: "default: your own",
+  brief: "",
   details: "An organization's private repositories are included, and so are those of the token's own user.",
   input: () =>
     z.strictObject({

@@ -53,7 +53,7 @@ function showOwners({ file, paths, skippedLines }: CodeOwners): View {
 
 export const owners = defineRead({
   description: "Who owns paths, by CODEOWNERS.",
-  brief: "by CODEOWNERS",
+  brief: "",
   details:
     "The last rule that matches decides. For a pull request, GitHub reads the file on its base branch, and asks no review of an owner who lacks write access.",
   input: () =>

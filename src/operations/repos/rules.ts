@@ -11,7 +11,7 @@ import type { BranchRules } from "./types.js";
 
 export const rules = defineRead({
   description: "A branch's rules: required checks, reviews, merge methods.",
-  brief: "required checks, reviews",
+  brief: "",
   details:
     "It unites classic protection with the active rulesets, and needs no admin. Of a classic protection GitHub then tells only the required checks. For a branch that does not exist, it gives the rulesets that would apply.",
   input: () => z.strictObject({ ...inRepo(), branch: optional(branch(), "Default: the default branch.") }),

@@ -12,7 +12,8 @@ import { previewThread } from "./thread-preview.js";
 import type { ThreadReply } from "./types.js";
 
 export const reply = defineWrite({
-  description: "Reply in a review thread.",
+  description: "Reply to a review thread.",
+  brief: "",
   input: () =>
     z.strictObject({
       ...onPull(),

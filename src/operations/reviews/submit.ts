@@ -55,17 +55,17 @@ const comment = lazy(() =>
   z
     .strictObject({
       path: documented(path(), "The file, as the diff names it."),
-      line: optional(positive(), "The line, or the last line of a range.", "omit for whole file"),
+      line: optional(positive(), "The line, or the last line of a range."),
       startLine: optional(positive(), "The first line of a range, in the same hunk."),
       side: optional(
         z.enum(["LEFT", "RIGHT"]),
         "`LEFT` for a removed line, by its old number.",
-        "LEFT: removed line",
+        "LEFT if removed",
       ),
       quote: optional(
         exact(MAX_BODY_CHARACTERS),
         "The text of the line, instead of its number. Given both, they must agree.",
-        "the line's text, instead of line",
+        "its text, instead of line",
       ),
       body: documented(nonBlank(body()), "The comment, in Markdown."),
     })
@@ -159,12 +159,11 @@ export const submit = defineWrite({
       body: optional(
         body(),
         "The summary, in Markdown. Required unless the review approves or has inline comments.",
-        "summary",
       ),
       expectedHead: optional(
         sha(),
         "The head commit that was read. Default: the one last read in this conversation. A tool requires it to approve.",
-        "head SHA you read; required to APPROVE",
+        "required to APPROVE",
       ),
       comments: optional(z.array(comment()).max(MAX_COMMENTS), `Up to ${MAX_COMMENTS} inline comments.`),
     }),

@@ -12,9 +12,10 @@ interface RawCode extends RawInRepository {
 
 export const codeSearch: SearchDeclaration<RawCode, CodeHit> = {
   ...contentSearch,
-  description: "Search code on the default branch by whole words; no regex.",
-  brief: "default branch, whole words",
-  details: "GitHub ignores punctuation, and does not index most forks or files over 384 KB.",
+  description: "Search default branches by whole words.",
+  brief: "whole words",
+  details:
+    "It takes no regex. GitHub ignores punctuation, and does not index most forks or files over 384 KB.",
   presets: ["review", "author"],
   path: route`/search/code`,
   hitKey: "path",

@@ -4,7 +4,7 @@ import { itemSearch } from "./items.js";
 export const issues = defineSearch({
   ...itemSearch("issue"),
   description: "Search issues, in GitHub's search syntax.",
-  brief: "GitHub syntax",
+  brief: "",
   presets: ["triage"],
   tokenScopes: "Issues: read",
   noun: "issues",

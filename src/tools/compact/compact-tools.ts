@@ -7,8 +7,8 @@ import { describeOffers } from "./describe.js";
 import { type CallKind, TOOL_NAMES } from "./menu.js";
 
 const PURPOSES: Record<CallKind, string> = {
-  read: "Read GitHub. Calls run at once: ask for all you need in one go.",
-  write: "Change GitHub. Calls go in order under one approval; a failed one does not stop the rest.",
+  read: "Read GitHub. Batch all you need: calls run at once.",
+  write: "Change GitHub. Batched calls go in order, even if one fails.",
 };
 
 /** `github_query` for the reads among these operations and `github_change` for the writes, where there are any. */

@@ -7,63 +7,67 @@ export interface Offer {
   fields: ObjectSchema;
 }
 
-/** What a signature leaves out, since the tool's description says it once. */
-export interface Omissions {
-  fields: readonly string[];
-  /** By a field's name, the {@link fieldDetails} that `^` stands for. */
-  details: ReadonlyMap<string, string>;
+/** What a signature prints of a field's type and of its hint. Each is given in full, and may be empty. */
+export interface Shortener {
+  /** Undefined to spell it out, with its own fields shortened in turn. */
+  type(name: string, type: string): string | undefined;
+  hint(name: string, hint: string): string;
 }
 
-const NOTHING: Omissions = { fields: [], details: new Map() };
+const IN_FULL: Shortener = { type: () => undefined, hint: (_name, hint) => hint };
 
-export const NOTATION = "x! required, x[] list.";
+export const FLAG = ":boolean";
+export const LIST = "[]";
 
 function choiceOf(value: unknown): string {
   return typeof value === "string" && /^[\w.+-]+$/.test(value) ? value : JSON.stringify(value);
 }
 
+/** A word after a space is one token, and after a bar two or more. */
+function choicesOf(values: readonly unknown[]): string {
+  return values.map(choiceOf).join(" ");
+}
+
 /** A name says whether it holds a text or a number, and repair mends a wrong guess. */
-function typeOf(schema: JsonSchema, omitted: Omissions): string {
-  if (schema.enum) return `=${schema.enum.map(choiceOf).join("|")}`;
-  if (schema.anyOf) {
-    const choices = schema.anyOf.map((one) => typeOf(one, omitted).replace(/^=/, "") || (one.type ?? "any"));
-    return `=${choices.join("|")}`;
-  }
-  if (schema.type === "boolean") return "=bool";
-  if (schema.type === "array") return `[]${typeOf(schema.items ?? {}, omitted)}`;
-  if (schema.type === "object") return `{${membersOf(schema, { ...omitted, fields: [] }).join(" ")}}`;
+function typeOf({ items = {}, ...schema }: JsonSchema, shorten: Shortener): string {
+  const inner = (part: JsonSchema): string => typeOf(part, shorten).replace(/^[:=]/, "");
+  if (schema.enum)
+    return schema.enum.length === 1 ? `=${choicesOf(schema.enum)}` : `:(${choicesOf(schema.enum)})`;
+  if (schema.anyOf) return `:${schema.anyOf.map((one) => inner(one) || (one.type ?? "any")).join("|")}`;
+  if (schema.type === "boolean") return FLAG;
+  if (schema.type === "array") return `[${items.enum ? choicesOf(items.enum) : inner(items)}]`;
+  if (schema.type === "object") return `{${[...membersOf(schema, shorten).values()].join(" ")}}`;
   return "";
 }
 
-/** What follows a field's name: its type, and its hint in brackets. */
-export function fieldDetails(field: JsonSchema, omitted = NOTHING): string {
+function hintOf(field: JsonSchema): string {
   const hint = [field.description, field.default !== undefined && `default ${JSON.stringify(field.default)}`]
     .filter(Boolean)
     .join("; ");
-  return typeOf(field, omitted) + (hint && `(${hint})`);
+  return hint && `(${hint})`;
 }
 
-function membersOf({ properties = {}, required = [] }: JsonSchema, omitted: Omissions): string[] {
-  return Object.entries(properties)
-    .filter(([name]) => !omitted.fields.includes(name))
-    .map(([name, field]) => {
-      const isShared = omitted.details.get(name) === fieldDetails(field);
-      return `${name}${required.includes(name) ? "!" : ""}${isShared ? "^" : fieldDetails(field, omitted)}`;
-    });
+/** By name, each field as a signature gives it: `!` if it is required, its type, and its hint in brackets. */
+export function membersOf(
+  { properties = {}, required = [] }: JsonSchema,
+  shorten = IN_FULL,
+): Map<string, string> {
+  return new Map(
+    Object.entries(properties).map(([name, field]) => {
+      const type = shorten.type(name, typeOf(field, IN_FULL)) ?? typeOf(field, shorten);
+      return [
+        name,
+        `${name}${required.includes(name) ? "!" : ""}${type}${shorten.hint(name, hintOf(field))}`,
+      ];
+    }),
+  );
 }
 
-function printSignature({ entry, fields }: Offer, omitted: Omissions, about: string): string {
-  const line = [entry.name, ...membersOf(fields, omitted)].join(" ") + (about && ` # ${about}`);
-  return line.replace(/\s+/g, " ");
-}
-
-/** The line that a model reads on every turn. */
-export function shortSignature(offer: Offer, omitted: Omissions): string {
-  const { brief, description } = offer.entry.operation;
-  return printSignature(offer, omitted, (brief ?? description).replace(/\.$/, ""));
+export function printSignature(operation: string, members: Iterable<string>, about: string): string {
+  return ([operation, ...members].join(" ") + (about && ` # ${about}`)).replace(/\s+/g, " ");
 }
 
 /** The line that a wrong call gets back, which leaves nothing out. */
-export function fullSignature(offer: Offer): string {
-  return printSignature(offer, NOTHING, offer.entry.operation.description);
+export function fullSignature({ entry, fields }: Offer): string {
+  return printSignature(entry.name, membersOf(fields).values(), entry.operation.description);
 }
