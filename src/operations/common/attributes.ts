@@ -32,6 +32,6 @@ export async function readAttributes(
   paths: readonly string[],
 ): Promise<(path: string) => Attributes> {
   const files = attributeFilesOf(paths);
-  const entries = await queryEntries(source, revision, { files });
+  const entries = await queryEntries(source, revision, { files }, { areShort: true });
   return compileAttributes(await attributeTexts(source, entries, files));
 }

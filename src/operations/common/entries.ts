@@ -18,6 +18,8 @@ export const SUBMODULE = 0o160000;
 
 /** GitHub gives up on a query that asks for too much. */
 export const MOST_PATHS_IN_QUERY = 300;
+/** A query for no more than these can share its request. */
+const FEW_PATHS = 100;
 
 /**
  * Asks a commit for what is at each path: `files` with their text, `others` without.
@@ -47,18 +49,25 @@ export function entriesOf(raw: RawEntries | undefined, paths: readonly string[])
   return new Map(paths.map((path, index) => [path, raw?.[`entry${index}`] ?? undefined]));
 }
 
-/** {@link entriesQuery} on its own. Undefined if `revision` names no commit. */
+/**
+ * {@link entriesQuery} on its own. Undefined if `revision` names no commit.
+ * @param options `areShort` says that the files hold little text.
+ */
 export async function queryEntries(
   source: Source,
   revision: string,
   { files = [], others = [] }: WantedPaths,
+  { areShort = false } = {},
 ): Promise<Entries | undefined> {
   const paths = [...files, ...others];
   async function readPart(at: string, start: number): Promise<{ oid?: string; entries: Entries }> {
     const part = paths.slice(start, start + MOST_PATHS_IN_QUERY);
     const withText = Math.max(0, files.length - start);
     const query = entriesQuery(part.slice(0, withText), part.slice(withText));
-    const { commit } = await queryCommit<RawEntries>(source, at, query);
+    const { commit } = await queryCommit<RawEntries>(source, at, {
+      ...query,
+      isSmall: areShort && paths.length <= FEW_PATHS,
+    });
     if (!commit && start > 0) throw noSuchRef(source.repo, at);
     return { oid: commit?.oid, entries: entriesOf(commit ?? undefined, part) };
   }
@@ -90,6 +99,7 @@ export function readEntriesAt(
   source: Source,
   wanted: readonly (WantedPaths & { commit: string })[],
 ): Promise<(Entries | undefined)[]> {
+  const count = wanted.flatMap(({ files = [], others = [] }) => [...files, ...others]).length;
   async function query(): Promise<(Entries | undefined)[]> {
     const parts = wanted.map(({ commit, files = [], others = [] }, index) => {
       const name = `commit${index}`;
@@ -106,12 +116,12 @@ export function readEntriesAt(
       fields: parts.map(({ fields }) => fields).join(" "),
       variables: Object.assign({}, ...parts.map(({ variables }) => variables)),
       tolerate: parts[0]?.tolerate,
+      isSmall: count <= FEW_PATHS,
     });
     return parts.map(({ name, paths }) => (found[name] ? entriesOf(found[name], paths) : undefined));
   }
   const readEach = (): Promise<(Entries | undefined)[]> =>
     Promise.all(wanted.map(({ commit, ...paths }) => readEntries(source, commit, paths)));
-  const count = wanted.flatMap(({ files = [], others = [] }) => [...files, ...others]).length;
   return count > MOST_PATHS_IN_QUERY ? readEach() : queryOrGet(query, readEach);
 }
 

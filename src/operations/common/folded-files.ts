@@ -1,12 +1,12 @@
 import { type Attributes, attributeFilesFor } from "../../core/git-attributes.js";
-import { lazy } from "../../core/lazy.js";
+import { lazy, lazyPer } from "../../core/lazy.js";
 import type { ReadContext } from "../../define/operation.js";
 import { foldData } from "../../diff/data.js";
 import { parsePatch } from "../../diff/hunks.js";
 import { machineMade } from "../../diff/machine-made.js";
 import { needs } from "../../permissions/needs.js";
 import type { FileDiff } from "../types.js";
-import { readAttributes } from "./attributes.js";
+import { attributeFilesOf, readAttributes } from "./attributes.js";
 import { unlessShortcutFails } from "./shortcut.js";
 
 /** A shorter patch costs little more than the line that would stand for it. */
@@ -20,6 +20,11 @@ type AttributesOf = (path: string) => Attributes;
 
 /** What a commit says never changes, so the later pages of a diff need not ask again. */
 const recent = lazy(async () => new (await import("lru-cache")).LRUCache<string, AttributesOf>({ max: 20 }));
+
+/** What a call has asked ahead, by commit. */
+const askedAheadBy = lazyPer<ReadContext, Map<string, { paths: Set<string>; attributes?: AttributesOf }>>(
+  () => new Map(),
+);
 
 function pathsOf({ path, previousPath }: FileDiff): string[] {
   return previousPath ? [path, previousPath] : [path];
@@ -45,11 +50,19 @@ async function attributesAt(
 ): Promise<AttributesOf | undefined> {
   if (!commit || paths.length === 0 || !context.admit(needs.contents(context.repo))) return undefined;
   const key = JSON.stringify([context.api.host.restUrl, context.repo.fullName, commit, paths]);
-  const kept = await recent();
-  const known = context.continued ? kept.get(key) : undefined;
-  const attributes = known ?? (await readAttributes(context, commit, paths).catch(unlessShortcutFails));
-  kept.set(key, attributes);
+  const ahead = askedAheadBy(context).get(commit);
+  const wasAsked = paths.every((path) => ahead?.paths.has(path));
+  const known = context.continued ? (await recent()).get(key) : wasAsked && ahead?.attributes;
+  const attributes = known || (await readAttributes(context, commit, paths).catch(unlessShortcutFails));
+  (await recent()).set(key, attributes);
   return attributes;
+}
+
+/** Asks now what {@link markFolded} may ask about these paths, so that the query can share a request with others. */
+export async function prepareFolding(context: ReadContext, base: string, paths: string[]): Promise<void> {
+  if (!context.forModel || context.continued || attributeFilesOf(paths).length > MOST_FOLDERS) return;
+  const attributes = await attributesAt(context, base, paths);
+  askedAheadBy(context).set(base, { paths: new Set(paths), attributes });
 }
 
 function whyFolded(file: FileDiff, attributesOf: AttributesOf | undefined): FileDiff["folded"] {

@@ -9,10 +9,11 @@ import {
 } from "../common/file-diffs.js";
 import type { RawPull } from "../common/pull.js";
 import { filesCapNotice, mergeBaseOf, type PullFilesPage, pullFilePages } from "../common/pull-files.js";
-import { headOfPull, lagNotice, queryHead } from "../common/pull-head.js";
+import { headOfPull, lagNotice, type PullHead, queryHead } from "../common/pull-head.js";
 import type { FileDiff } from "../types.js";
 import { withDefinitions } from "./diff-functions.js";
 import { type Doubt, lastReviewed } from "./last-review.js";
+import { type MergeBase, queryMergeBase } from "./merge-base.js";
 import { changesSince, type Since } from "./since.js";
 
 export const LAST_REVIEW = "last-review";
@@ -27,6 +28,10 @@ interface DiffInput extends FileFilter {
 function early<Value>(asking: Promise<Value>): Promise<Value> {
   asking.catch(() => undefined);
   return asking;
+}
+
+function sentences(...all: (string | undefined)[]): string | undefined {
+  return all.filter(Boolean).join(" ") || undefined;
 }
 
 /** The base can change the diff too, which shows in the totals. */
@@ -44,6 +49,9 @@ export class DiffReader {
   since?: string;
   readonly #context: ReadContext;
   readonly #input: DiffInput;
+  #head?: Promise<PullHead | undefined>;
+  #lag?: Promise<string | undefined>;
+  #mergeBase?: Promise<MergeBase | undefined>;
 
   constructor(context: ReadContext, input: DiffInput) {
     this.#context = context;
@@ -53,18 +61,16 @@ export class DiffReader {
   async *pagesFrom(from: string | undefined): AsyncGenerator<DiffPage> {
     const context = this.#context;
     const { number, since } = this.#input;
-    const head = from === undefined && !context.continued ? early(queryHead(context, number)) : undefined;
+    // Queries that are asked together take one request. A tool's whole diff asks for the head later, beside its folds.
+    if (!context.continued && (since !== undefined || !context.forModel)) {
+      this.#head = early(queryHead(context, number));
+      if (since !== undefined) this.#mergeBase = early(queryMergeBase(context, number));
+    }
     const pages = this.#listed(from);
     const fetched: PullFilesPage[] = [];
     // Only a whole diff has later pages to start from.
     const changes =
       since !== undefined && from === undefined ? await this.#changesSince(since, pages, fetched) : undefined;
-
-    let lag: Promise<string | undefined> | undefined;
-    const notesWith = async (...others: (string | undefined)[]): Promise<string | undefined> => {
-      lag ??= head?.then(async (known) => lagNotice(known ?? (await headOfPull(context, this.pull))));
-      return [await lag, ...others].filter(Boolean).join(" ") || undefined;
-    };
 
     if (changes && "sha" in changes) {
       this.since = changes.sha;
@@ -73,7 +79,7 @@ export class DiffReader {
       yield this.#page(files, this.seen, {
         version,
         isLast: true,
-        incomplete: await notesWith(...changes.notes),
+        incomplete: sentences(...changes.notes),
       });
       return;
     }
@@ -89,7 +95,7 @@ export class DiffReader {
         next: page.next,
         isLast: page.next === undefined && !cap,
         version: versionOf(page.pull),
-        incomplete: await notesWith(doubt, cap),
+        incomplete: sentences(doubt, cap),
       });
     }
   }
@@ -122,23 +128,51 @@ export class DiffReader {
     for (let count = 1; fetched.at(-1)?.next && count < context.limits.maxPages; count++) await fetchPage();
     if (fetched.at(-1)?.next || filesCapNotice(this.pull.changed_files))
       return { doubt: "it has too many files to compare" };
-    return changesSince(context, this.pull, this.seen, { since, paths });
+    return changesSince(context, this.pull, this.seen, {
+      since,
+      paths,
+      mergeBase: () => this.#readMergeBase(),
+    });
+  }
+
+  async #readMergeBase(): Promise<string> {
+    const { pull } = this;
+    const known = await this.#mergeBase;
+    const isOfThisDiff = known?.head === pull.head.sha && known.base === pull.base.sha;
+    return isOfThisDiff ? known.sha : mergeBaseOf(this.#context, pull);
+  }
+
+  async #readLag(): Promise<string | undefined> {
+    const { pull } = this;
+    const head =
+      (await (this.#head ?? queryHead(this.#context, pull.number))) ??
+      (await headOfPull(this.#context, pull));
+    // Asked after the diff, GitHub may have caught up with a push that the diff still lacks.
+    const hasCaughtUp = !this.#head && head.sha !== pull.head.sha;
+    return lagNotice(hasCaughtUp ? { sha: head.sha, lagsAt: pull.head.sha } : head);
   }
 
   #page(files: FileDiff[], raw: readonly RawFile[], facts: Omit<DiffPage, "files" | "finish">): DiffPage {
     const context = this.#context;
     const { pull, since } = this;
-    const origin = { raw, base: () => mergeBaseOf(context, pull), attributesAt: pull.base.sha };
+    const origin = { raw, base: () => this.#readMergeBase(), attributesAt: pull.base.sha };
     const page: DiffPage = {
       ...facts,
       files,
       finish: async () => {
-        const finished = await finishDiffs(context, files, this.#input, origin);
+        if (!context.continued) this.#lag ??= this.#readLag();
+        const [finished, lag] = await Promise.all([
+          finishDiffs(context, files, this.#input, origin),
+          this.#lag,
+        ]);
+        page.incomplete = sentences(lag, facts.incomplete);
         if (!this.#input.context) return finished;
         const grown = await withDefinitions(context, finished, pull.head.sha, since !== undefined);
         if (!grown)
-          page.incomplete =
-            `${page.incomplete ?? ""} The hunks are not grown, as that takes the permission git.read.`.trim();
+          page.incomplete = sentences(
+            page.incomplete,
+            "The hunks are not grown, as that takes the permission git.read.",
+          );
         return grown ?? finished;
       },
     };

@@ -1,6 +1,12 @@
+import { sameName } from "../../core/names.js";
+import { route } from "../../core/route.js";
 import type { Source } from "../../define/operation.js";
+import { viewerLogin } from "../../define/viewer.js";
 import { type Connection, nodesOf } from "../common/graphql.js";
 import { queryPull } from "../common/pull.js";
+import { readPages } from "../common/scan.js";
+import { queryOrGet, unlessShortcutFails } from "../common/shortcut.js";
+import type { RawReview } from "../reviews/review.js";
 
 /** Why the whole diff is given in place of what changed. It continues "…, because". */
 export interface Doubt {
@@ -29,15 +35,27 @@ interface Reviews {
   };
 }
 
+interface RawComment {
+  pull_request_review_id: number | null;
+  in_reply_to_id?: number;
+  original_commit_id: string;
+}
+
+const NOT_REVIEWED: Doubt = { doubt: "this account has not reviewed it yet" };
+const TOO_FAR_BACK: Doubt = { doubt: "this account's last review lies beyond limits.maxPages" };
+
 const FIELDS =
   "reviews(last:100,before:$before){pageInfo{hasPreviousPage startCursor} nodes{viewerDidAuthor state body submittedAt commit{oid committedDate} comments(first:1){nodes{replyTo{id} originalCommit{oid}}}}}";
 const FORCE_PUSHES =
   "timelineItems(last:100,itemTypes:[HEAD_REF_FORCE_PUSHED_EVENT]){nodes{...on HeadRefForcePushedEvent{createdAt afterCommit{oid}}}}";
 
 /** A reply in a thread comes with an empty review at the latest head, which its author need not have read. */
-function isOwnReview({ viewerDidAuthor, state, body, comments }: ReviewNode): boolean {
-  const isReply = state === "COMMENTED" && body === "" && nodesOf(comments)[0]?.replyTo !== null;
-  return viewerDidAuthor && state !== "PENDING" && !isReply;
+function isReview({ state, body }: Pick<RawReview, "state" | "body">, beginsThread: boolean): boolean {
+  return state !== "PENDING" && (state !== "COMMENTED" || Boolean(body) || beginsThread);
+}
+
+function isOwnReview(node: ReviewNode): boolean {
+  return node.viewerDidAuthor && isReview(node, nodesOf(node.comments)[0]?.replyTo === null);
 }
 
 /** GitHub can move a review to a later head. Its comments keep the first, and a commit made or pushed after it gives it away. */
@@ -51,18 +69,57 @@ function commitOf({ commit, submittedAt, comments }: ReviewNode, pushes: ForcePu
   return { doubt: "GitHub has moved this account's last review to a commit that came after it" };
 }
 
-/** The head that this account last reviewed. */
-export async function lastReviewed(source: Source, number: number): Promise<string | Doubt> {
+async function queryLastReviewed(source: Source, number: number): Promise<string | Doubt> {
   let before: string | undefined;
   for (let page = 0; page < source.limits.maxPages; page++) {
     const { reviews, timelineItems } = await queryPull<Reviews>(source, number, {
       fields: `${FIELDS} ${FORCE_PUSHES}`,
       variables: { before: ["String", before] },
+      isSmall: true,
     });
     const review = nodesOf({ nodes: reviews.nodes }).findLast(isOwnReview);
     if (review) return commitOf(review, nodesOf(timelineItems));
-    if (!reviews.pageInfo.hasPreviousPage) return { doubt: "this account has not reviewed it yet" };
+    if (!reviews.pageInfo.hasPreviousPage) return NOT_REVIEWED;
     before = reviews.pageInfo.startCursor;
   }
-  return { doubt: "this account's last review lies beyond limits.maxPages" };
+  return TOO_FAR_BACK;
+}
+
+async function getLastReviewed(source: Source, number: number): Promise<string | Doubt> {
+  const { api, repo } = source;
+  const [login, reviews, comments] = await Promise.all([
+    viewerLogin(api).catch(unlessShortcutFails),
+    readPages<RawReview[]>(source, route`/repos/${repo}/pulls/${number}/reviews`, { shape: ["id"] }),
+    readPages<RawComment[]>(source, route`/repos/${repo}/pulls/${number}/comments`, { shape: ["id"] }),
+  ]);
+  if (!login) return { doubt: "GitHub did not say which account this is" };
+  if (reviews.isCut || comments.isCut) return TOO_FAR_BACK;
+  const firstComments = new Map(
+    comments.bodies
+      .flat()
+      .toReversed()
+      .map((comment) => [comment.pull_request_review_id, comment]),
+  );
+  const beginsThread = ({ id }: RawReview): RawComment | undefined =>
+    firstComments.get(id)?.in_reply_to_id ? undefined : firstComments.get(id);
+  const review = reviews.bodies
+    .flat()
+    .findLast(
+      (raw) => sameName(raw.user?.login ?? "", login) && isReview(raw, beginsThread(raw) !== undefined),
+    );
+  if (!review) return NOT_REVIEWED;
+  // It is approvals that GitHub moves, and only GraphQL's force pushes would give that away.
+  const mayHaveMoved = review.state === "APPROVED" || review.state === "DISMISSED";
+  const commit = beginsThread(review)?.original_commit_id ?? (mayHaveMoved ? null : review.commit_id);
+  return (
+    commit ?? { doubt: "only GraphQL can tell which commit this account reviewed, and it did not answer" }
+  );
+}
+
+/** The head that this account last reviewed. */
+export function lastReviewed(source: Source, number: number): Promise<string | Doubt> {
+  return queryOrGet(
+    () => queryLastReviewed(source, number),
+    () => getLastReviewed(source, number),
+  );
 }

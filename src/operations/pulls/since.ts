@@ -1,17 +1,17 @@
 import { hasCode, quoted, undefinedOn } from "../../core/errors.js";
 import { compilePaths } from "../../core/path-patterns.js";
 import { firstFew } from "../../core/wording.js";
-import type { Context } from "../../define/operation.js";
+import type { Context, ReadContext } from "../../define/operation.js";
 import { timeForAPage } from "../../diff/patches.js";
 import { needs } from "../../permissions/needs.js";
 import { literal } from "../../render/markdown.js";
 import { type ComparedFiles, MAX_COMPARED_FILES, readComparedFiles } from "../common/comparison.js";
 import { EXECUTABLE, PLAIN_FILE, readEntriesAt } from "../common/entries.js";
 import { type RawFile, toFileDiff } from "../common/file-diffs.js";
+import { prepareFolding } from "../common/folded-files.js";
 import { shortSha } from "../common/format.js";
 import { fullSha } from "../common/pin-ref.js";
 import type { RawPull } from "../common/pull.js";
-import { mergeBaseOf } from "../common/pull-files.js";
 import { readVersionsAt } from "../common/versions.js";
 import type { FileDiff } from "../types.js";
 import type { Doubt } from "./last-review.js";
@@ -183,19 +183,20 @@ async function readEarlier(
  * @param now Every file of today's diff.
  */
 export async function changesSince(
-  context: Context,
+  context: ReadContext,
   pull: RawPull,
   now: readonly RawFile[],
-  { since, paths = [] }: { since: string; paths?: readonly string[] },
+  {
+    since,
+    paths = [],
+    mergeBase,
+  }: { since: string; paths?: readonly string[]; mergeBase(): Promise<string> },
 ): Promise<Since | Doubt> {
   const { sha: newHead } = pull.head;
   if (newHead.startsWith(since.toLowerCase())) return { sha: newHead, files: [], notes: [] };
   if (!context.admit(needs.contents(context.repo)))
     return { doubt: "comparing takes the permission git.read" };
-  const [earlier, newBase] = await Promise.all([
-    readEarlier(context, pull, since),
-    mergeBaseOf(context, pull),
-  ]);
+  const [earlier, newBase] = await Promise.all([readEarlier(context, pull, since), mergeBase()]);
   if ("doubt" in earlier) return earlier;
 
   const { sha, files: old = [], merge_base_commit: oldBase } = earlier;
@@ -206,14 +207,26 @@ export async function changesSince(
   const fits = compilePaths(paths);
   pairs = pairs.filter((pair) => fits(pair.path) || fits(pair.expectedPath));
   const untouched = new Set(pairs.filter((pair) => isUntouched(pair, isBaseSame)));
-  for (const pair of await withOtherMode(context, [...untouched], [sha, newHead])) untouched.delete(pair);
-  pairs = pairs.filter((pair) => !untouched.has(pair));
+  const touched = pairs.filter((pair) => !untouched.has(pair));
 
-  // All of a file's change is new if the earlier diff lacked it.
-  const toCompare = pairs.filter((pair) => pair.old);
   const commits = { oldBase: oldBase.sha, oldHead: sha, newBase, newHead };
-  const results = await comparePairs(context, toCompare.slice(0, MOST_COMPARED), commits);
-  if (!results) return { doubt: `the files at ${shortSha(sha)} are gone` };
+  // All of a file's change is new if the earlier diff lacked it.
+  const changedAgain = touched.filter((pair) => pair.old);
+  const [ofChanged, withNewModeOnly] = await Promise.all([
+    comparePairs(context, changedAgain.slice(0, MOST_COMPARED), commits),
+    withOtherMode(context, [...untouched], [sha, newHead]),
+    prepareFolding(
+      context,
+      pull.base.sha,
+      touched.flatMap(({ path, expectedPath }) => [path, expectedPath]),
+    ),
+  ]);
+  const room = Math.max(MOST_COMPARED - changedAgain.length, 0);
+  const ofModes = await comparePairs(context, withNewModeOnly.slice(0, room), commits);
+  if (!ofChanged || !ofModes) return { doubt: `the files at ${shortSha(sha)} are gone` };
+  const results = new Map([...ofChanged, ...ofModes]);
+  for (const pair of withNewModeOnly) untouched.delete(pair);
+  pairs = pairs.filter((pair) => !untouched.has(pair));
   const withNewMode = (mode: number): Pair[] => pairs.filter((pair) => results.get(pair)?.newMode === mode);
   return {
     sha,
@@ -227,7 +240,7 @@ export async function changesSince(
           `The earlier change conflicts with the base in ${names}. There, today's is shown against the base.`,
       ),
       ...noteOn(
-        toCompare.filter((pair) => !results.has(pair)),
+        pairs.filter((pair) => pair.old && !results.has(pair)),
         (names) =>
           `Not compared with the earlier head, being binary, too large or too many, and so shown whole: ${names}.`,
       ),

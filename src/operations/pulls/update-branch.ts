@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { GitHubError, hasCode } from "../../core/errors.js";
-import { parseRepo } from "../../core/names.js";
+import { parseRepo, sameName } from "../../core/names.js";
 import { route } from "../../core/route.js";
 import { defineWrite } from "../../define/define.js";
 import { onPull, optional, sha } from "../../define/fields.js";
@@ -11,6 +11,7 @@ import { line } from "../../render/line.js";
 import { pathsOfUpdate } from "../common/brought-paths.js";
 import { shortSha } from "../common/format.js";
 import { mergedInto, ownBranchUpdate } from "../common/seen-head.js";
+import { findWaitingMerges } from "../common/waiting-merges.js";
 import { itemUrl, mayShow, readPullItem } from "../items/item.js";
 import { headMoved, readMergeable } from "./mergeable.js";
 import type { UpdatedBranch } from "./types.js";
@@ -57,6 +58,12 @@ export const updateBranch = defineWrite({
     const headRepo = parseRepo(head.repo?.full_name ?? "");
     if (!headRepo)
       throw new GitHubError("conflict", `The fork of #${number} was deleted, and its branch with it.`);
+    // The pipeline looks for waiting merges after the plan, and only it may look in a fork. Here that saves a round trip.
+    const isOwnBranch = sameName(headRepo.fullName, context.repo.fullName);
+    const [paths, waitingMerges] = await Promise.all([
+      pathsOfUpdate(context, pull),
+      isOwnBranch ? findWaitingMerges(context, head.ref) : undefined,
+    ]);
     const payload: Payload = { number, head: head.sha, base: base.ref };
     return {
       summary: `Merge ${base.ref} into the branch of ${context.repo.fullName}#${number}`,
@@ -70,7 +77,8 @@ export const updateBranch = defineWrite({
         head.ref === head.repo?.default_branch
           ? [`This writes to the default branch of ${headRepo.fullName}.`]
           : [],
-      paths: await pathsOfUpdate(context, pull),
+      paths,
+      waitingMerges,
       payload,
     };
   },

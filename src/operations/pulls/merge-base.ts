@@ -1,0 +1,46 @@
+import type { Source } from "../../define/operation.js";
+import { type Connection, nodesOf } from "../common/graphql.js";
+import { queryPull } from "../common/pull.js";
+import { unlessShortcutFails } from "../common/shortcut.js";
+
+/** Each costs a hundredth of a point of quota. */
+const MOST_COMMITS = 30;
+
+const FIELDS = `headRefOid baseRefOid commits(last:${MOST_COMMITS}){totalCount nodes{commit{oid parents(first:2){totalCount nodes{oid}}}}}`;
+
+interface CommitsNode {
+  headRefOid: string;
+  baseRefOid: string;
+  commits: Connection<{ commit: { oid: string; parents: Connection<{ oid: string }> } }>;
+}
+
+/** Where a head parted from a base. */
+export interface MergeBase {
+  head: string;
+  base: string;
+  sha: string;
+}
+
+function isWhole(connection: Connection<unknown>): boolean {
+  return nodesOf(connection).length === connection.totalCount;
+}
+
+/**
+ * The merge base is a parent of one of the pull request's commits, and not one of them itself. Often there is only one
+ * such parent, or the base is among them. Otherwise this is undefined, and it takes a comparison to tell.
+ */
+export async function queryMergeBase(source: Source, number: number): Promise<MergeBase | undefined> {
+  const node = await queryPull<CommitsNode>(source, number, { fields: FIELDS, isSmall: true }).catch(
+    unlessShortcutFails,
+  );
+  if (!node) return undefined;
+  const { headRefOid: head, baseRefOid: base } = node;
+  const commits = nodesOf(node.commits).map(({ commit }) => commit);
+  const outside = new Set(commits.flatMap(({ parents }) => nodesOf(parents).map(({ oid }) => oid)));
+  for (const { oid } of commits) outside.delete(oid);
+  if (!commits.some(({ oid }) => oid === head)) return undefined;
+  if (outside.has(base)) return { head, base, sha: base };
+  const [sha] = outside;
+  const isAllSeen = isWhole(node.commits) && commits.every(({ parents }) => isWhole(parents));
+  return sha && outside.size === 1 && isAllSeen ? { head, base, sha } : undefined;
+}
