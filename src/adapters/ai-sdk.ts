@@ -87,7 +87,7 @@ function rejectionsOf(toolName: string, { messages = [] }: AiSdkCallOptions): At
 }
 
 /** Enough of the history to tell turns and conversations apart, without its files and tool results. */
-function outlineOf({ messages = [] }: AiSdkCallOptions): unknown {
+function textsOfHistory({ messages = [] }: AiSdkCallOptions): unknown {
   return messages.map((message) =>
     typeof message.content === "string" ? message.content : partsOf(message).map(({ text }) => text),
   );
@@ -109,7 +109,7 @@ async function runInMastra(bridge: Bridge, attempt: Attempt, options: AiSdkCallO
 }
 
 function attemptOf(input: unknown, options: AiSdkCallOptions): Attempt {
-  const position = responseTo(options)?.approvalId ?? outlineOf(options);
+  const position = responseTo(options)?.approvalId ?? textsOfHistory(options);
   return { id: options.toolCallId, input, position, origin: position, signal: options.abortSignal };
 }
 

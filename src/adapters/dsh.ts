@@ -5,10 +5,9 @@
 
 import * as z from "zod";
 import { createGitHub } from "../client/create-github.js";
-import { invalidInput } from "../core/errors.js";
 import type { ApprovalOutcome } from "../core/events.js";
 import { DEFAULT_LIMITS, MIN_OUTPUT_CHARS } from "../core/limits.js";
-import { check } from "../core/problems.js";
+import { parseOrRefuse } from "../core/problems.js";
 import { ghCli } from "../node/gh-cli.js";
 import { type Bridge, bridges } from "../pauses/bridge.js";
 import type { ApprovalRequest } from "../pipeline/types.js";
@@ -112,9 +111,10 @@ function definitionOf({ tool, schema, run }: Bridge, executions: WeakMap<AbortSi
  * @throws `GitHubError` with `invalid_input`, naming each bad or unknown key.
  */
 export function apply(context: DshContext, config?: Config): void {
-  const checked = check(configSchema, config ?? {});
-  if (checked.problems) throw invalidInput(...checked.problems);
-  const { ghPath, defaultRepo, maxOutputChars, timeoutMs, requireApproval } = checked.value;
+  const { ghPath, defaultRepo, maxOutputChars, timeoutMs, requireApproval } = parseOrRefuse(
+    configSchema,
+    config ?? {},
+  );
 
   // One client serves every agent, so its hook finds the call that it is asking for by that call's signal.
   const executions = new WeakMap<AbortSignal, Execution>();
@@ -125,13 +125,7 @@ export function apply(context: DshContext, config?: Config): void {
     approve: (request) => askHost(context, executions.get(request.signal), request),
     limits: { timeoutMs },
   });
-  for (const bridge of bridges(
-    createReviewTools(
-      github,
-      maxOutputChars === undefined ? { maxOutputBytes: MOST_RESULT_BYTES } : { maxOutputChars },
-    ),
-    {},
-  )) {
+  const bound = maxOutputChars === undefined ? { maxOutputBytes: MOST_RESULT_BYTES } : { maxOutputChars };
+  for (const bridge of bridges(createReviewTools(github, bound), {}))
     context.tools.register(definitionOf(bridge, executions));
-  }
 }

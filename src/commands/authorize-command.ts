@@ -5,11 +5,11 @@ import { withCall } from "../pipeline/call.js";
 import { rememberReads } from "../pipeline/exposure.js";
 import type { CallOptions } from "../pipeline/types.js";
 import { admit } from "../pipeline/write.js";
+import type { CommandOptions } from "./command-options.js";
 import { examine } from "./examine.js";
 import { checkOptions, commandOptions } from "./options.js";
 import { rememberShown } from "./output.js";
 import { parseCommand } from "./parse.js";
-import type { CommandOptions } from "./types.js";
 
 /** The options of {@link authorizeCommand}. `callId` only labels its events, since the host does the running. */
 export interface AuthorizeCommandOptions extends CommandOptions, Pick<CallOptions, "callId" | "approved"> {}

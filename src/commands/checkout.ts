@@ -2,7 +2,7 @@ import { GitHubError, hasCode, messageOf } from "../core/errors.js";
 import type { Limits } from "../core/limits.js";
 import type { CommandOptions } from "./command-options.js";
 import type { Program } from "./flags.js";
-import { PLAIN_GH } from "./gh-cli-output.js";
+import { PLAIN_GH } from "./gh-program.js";
 import { type ProgramOptions, type ProgramResult, runProgram } from "./run-program.js";
 
 /** Nobody is at the terminal. Undefined removes a variable. */
@@ -78,6 +78,7 @@ export class Checkout {
   readonly cwd: string;
   /** Whether the host described the remotes itself, so that there may be no repository to look at. */
   readonly isDescribed: boolean;
+  /** It gave no `cwd` either, so git is not asked at all. */
   private readonly isAbsent: boolean;
 
   constructor(

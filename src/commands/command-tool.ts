@@ -4,6 +4,7 @@ import { clientOf, type GitHub } from "../client/create-github.js";
 import { MAX_CURSOR_LENGTH } from "../core/cursor.js";
 import { GitHubError } from "../core/errors.js";
 import { stableJson } from "../core/hash.js";
+import { MIB } from "../core/limits.js";
 import { parsePermission } from "../permissions/language.js";
 import { refuseDenied } from "../pipeline/authorize.js";
 import { type Call, withCall } from "../pipeline/call.js";
@@ -14,13 +15,13 @@ import { checkedInput, defineTool, type ToolOutput } from "../tools/define-tool.
 import type { Repaired } from "../tools/repair.js";
 import { toolSchema } from "../tools/schema.js";
 import type { Tool } from "../tools/types.js";
-import { SIGNED_OUT_EXIT_CODE } from "./gh-cli-output.js";
+import type { CommandOptions } from "./command-options.js";
+import { SIGNED_OUT_EXIT_CODE } from "./gh-program.js";
 import { checkOptions, placeOptions } from "./options.js";
 import { printTranscript, transcriptAt } from "./output.js";
 import { parseCommand } from "./parse.js";
 import { planCommand, type Runner, runCommand } from "./run-command.js";
 import { Turns } from "./turns.js";
-import type { CommandOptions } from "./types.js";
 
 /** The options of {@link createCommandTool}. */
 export interface CommandToolOptions extends Pick<CommandOptions, "env"> {
@@ -88,7 +89,7 @@ export function createCommandTool(github: GitHub, options: CommandToolOptions = 
     .min(1)
     .max(2 ** 31 - 1);
   checkOptions({ ...placeOptions, timeoutMs: bound, maxOutputBytes: bound }, options);
-  const { cwd = ".", env, timeoutMs = 300_000, maxOutputBytes = 8 * 1024 * 1024 } = options;
+  const { cwd = ".", env, timeoutMs = 300_000, maxOutputBytes = 8 * MIB } = options;
   const runner = { cwd: resolve(cwd), env, timeoutMs, maxOutputBytes, turns: new Turns() };
 
   const schema = z.strictObject({

@@ -1,21 +1,22 @@
-import { parseRepo, type Repo } from "../core/names.js";
 import { spell, type TypedPermission } from "../permissions/language.js";
-import { mergeNeeds } from "../permissions/needs.js";
+import { mergeNeeds, toRead } from "../permissions/needs.js";
 import { enforce, judge } from "../pipeline/authorize.js";
 import type { Call } from "../pipeline/call.js";
 import { type Reads, rememberReads, repoKey } from "../pipeline/exposure.js";
 import { assess, type Prepared } from "../pipeline/prepare.js";
+import type { CommandOptions } from "./command-options.js";
 import { isAlreadySo } from "./gh-items.js";
-import { type Sight, sightOf } from "./gh-seen.js";
+import type { Sight } from "./gh-replaced.js";
+import { sightOf } from "./gh-seen.js";
 import { clonedRepos } from "./git-remotes.js";
 import { HELP } from "./help.js";
-import { Lookups } from "./lookups.js";
+import { Lookups, repoOfNeed } from "./lookups.js";
 import { settingOf } from "./options.js";
 import { outgoingOf } from "./outgoing.js";
 import { refuseOutsidersText } from "./outsiders.js";
 import { type Command, withFlags } from "./parse.js";
 import { unsupported } from "./refusal.js";
-import type { CommandOptions, Effect, Inspection } from "./types.js";
+import type { Effect, Inspection } from "./types.js";
 
 const MOST_NEEDS = 100;
 
@@ -46,7 +47,7 @@ export interface Examination extends CommandOptions {
 
 async function isAlreadyDone(
   call: Call,
-  oracle: Lookups,
+  lookups: Lookups,
   { name, given }: Command,
   needs: TypedPermission[],
   body: string | undefined,
@@ -56,20 +57,17 @@ async function isAlreadyDone(
     !needs.every(({ action, issue, pr }) => action === "gh.update" && (issue ?? pr ?? "*") !== "*")
   )
     return false;
-  // Not being asked would tell of the item's state.
-  const reading = await judge(
-    call,
-    needs.map(({ kinds: _kinds, ...need }) => ({ ...need, action: "gh.read" })),
-  );
+  // Skipping the write gives away the item's state, so it is only for an agent that may read the item.
+  const reading = await judge(call, needs.map(toRead));
   if (reading.rulings.some(({ decision, spends }) => decision !== "allow" || spends)) return false;
+  const [, , verb = ""] = name.split(" ");
   for (const need of needs) {
-    const repo = parseRepo(repoKey(need)) as Repo;
-    if (!isAlreadySo(name.split(" ")[2] ?? "", given, await oracle.item(repo, need), repo, body))
-      return false;
+    if (!isAlreadySo(verb, given, await lookups.item(need), repoOfNeed(need), body)) return false;
   }
   return true;
 }
 
+/** Whether a command reads the files or commits of the checkout, which may be those of a private repository. */
 function usesClone(
   { program, name, subcommand }: Command,
   { textFiles = [], assets = [] }: Effect,
@@ -83,8 +81,8 @@ function usesClone(
 export async function examine(call: Call, command: Command, options: Examination): Promise<PreparedCommand> {
   const { connection, limits } = call.client;
   refuseOutsidersText(call, command);
-  const oracle = new Lookups(call);
-  const setting = { ...settingOf(connection.host, limits, options), oracle, confine: options.confine };
+  const lookups = new Lookups(call);
+  const setting = { ...settingOf(connection.host, limits, options), lookups, confine: options.confine };
   const effect = await command.subcommand.effect(command.given, setting);
   const needs = mergeNeeds(effect.needs);
   if (needs.length > MOST_NEEDS)
@@ -95,14 +93,14 @@ export async function examine(call: Call, command: Command, options: Examination
   const verdict = await judge(call, needs);
   if (!options.isPlan) await enforce(call, verdict);
   const goesOn = verdict.decision === "allow" || verdict.decision === "ask";
-  const { reads, warnings } = await oracle.confirm(goesOn ? needs : []);
+  const { reads, warnings } = await lookups.confirm(goesOn ? needs : []);
   const outgoing = goesOn ? await outgoingOf(effect, setting.checkout, limits) : [];
-  const inspection = (goesOn && (await effect.inspect?.(oracle.sourceOf))) || {};
+  const inspection = (goesOn && (await effect.inspect?.(lookups.sourceOf))) || {};
   const prose = outgoing.flatMap(({ isProse, texts }) => (isProse ? texts.map(({ text }) => text) : []));
   const body = prose.at(-1) ?? command.given.last("body") ?? command.given.last("notes");
   const { isRunByUs = false } = options;
-  const sight = goesOn ? await sightOf({ call, command, effect, verdict, oracle, body, isRunByUs }) : {};
-  // A text that replaces another has had its placeholders filled in.
+  const sight = goesOn ? await sightOf({ call, command, effect, verdict, lookups, body, isRunByUs }) : {};
+  // Placeholders are refused, except in a body that replaces another: `sightOf` has put their text back.
   const unfilled = sight.pins ? [command.given.last("title") ?? ""] : [...command.args, ...prose];
   if (command.subcommand.kind === "write") options.checkProse?.(unfilled);
   if (goesOn && usesClone(command, effect, inspection)) {
@@ -111,7 +109,7 @@ export async function examine(call: Call, command: Command, options: Examination
     if (command.subcommand.kind === "write") await rememberReads(call, verdict.memory, new Map(cloned));
     else for (const [key, visibility] of cloned) reads.set(key, visibility);
   }
-  const isSkipped = goesOn && (await isAlreadyDone(call, oracle, command, needs, sight.pins?.body ?? body));
+  const isSkipped = goesOn && (await isAlreadyDone(call, lookups, command, needs, sight.pins?.body ?? body));
   const isIdle = isSkipped || (goesOn && effect.changesNothing === true);
 
   const repos = [...new Set(needs.map(repoKey))];
@@ -121,11 +119,11 @@ export async function examine(call: Call, command: Command, options: Examination
   const pins = (inspection.pins || sight.pins) && { ...inspection.pins, ...sight.pins };
   const binds = [inspection.binds, sight.binds].filter(Boolean).join() || undefined;
   const sends = outgoing.map(({ identity }) => identity);
-  // Version 0.1.0 did not look up the pull request of a branch.
+  // An approval that version 0.1.0 saved has a digest made without looking up the pull request of a branch.
   const former =
     effect.resolved && call.approved !== undefined
       ? await Promise.resolve(
-          command.subcommand.effect(command.given, { ...setting, oracle: undefined }),
+          command.subcommand.effect(command.given, { ...setting, lookups: undefined }),
         ).catch(() => effect)
       : effect;
   const draft = {
@@ -159,7 +157,7 @@ export async function examine(call: Call, command: Command, options: Examination
       ? []
       : [...warnings, ...[inspection, sight, effect].flatMap((one) => one.warnings ?? [])],
     risks: isIdle ? [] : inspection.risks,
-    // A value that is attached to a short flag would otherwise seem to go on from its letter.
+    // Values are also given alone, since the search for keys would miss one that is glued to a flag: `-bAKIA…`.
     newText: [
       ...words,
       ...command.given.flags.map(({ value }) => value),

@@ -1,9 +1,8 @@
 import { quoted } from "../core/errors.js";
 import { shortBranch, shortTag, workflowFile } from "../core/names.js";
 import { needs } from "../permissions/needs.js";
-import { refNamed } from "./gh-issues.js";
-import { FORMAT } from "./gh-search.js";
-import { repoOf } from "./places.js";
+import { FORMAT } from "./gh-flags.js";
+import { refNamed, repoOf } from "./places.js";
 import { unsupported } from "./refusal.js";
 import type { Subcommand, Subcommands } from "./types.js";
 

@@ -1,4 +1,5 @@
 import { GitHubError, quoted } from "../core/errors.js";
+import { firstFew } from "../core/wording.js";
 import type { Source } from "../define/operation.js";
 import { surveyPull } from "../operations/ci/survey.js";
 import type { ChecksVerdict } from "../operations/ci/types.js";
@@ -14,7 +15,7 @@ export const STATUS_IS_NO_VERDICT =
   "This counts only the checks that have reported. For a verdict, run gh pr checks.";
 
 const MOST_NAMED = 5;
-/** Those that gh itself gives. */
+/** The exit codes that `gh pr checks` itself gives for these. */
 const EXIT_CODES: Partial<Record<ChecksVerdict, number>> = { failing: 1, pending: 8 };
 
 /**
@@ -30,9 +31,10 @@ export async function verdictAfter(
     const { sha, verdict, findings, notes, incomplete } = await surveyPull(source, await findNumber(), {
       triesGraphql: true,
     });
-    const open = findings.filter(isOpen).map(({ name, result }) => `${quoted(name)} (${result})`);
-    const named = [...open.slice(0, MOST_NAMED), ...(open.length > MOST_NAMED ? ["and more"] : [])].join(
-      ", ",
+    const named = firstFew(
+      findings.filter(isOpen),
+      MOST_NAMED,
+      ({ name, result }) => `${quoted(name)} (${result})`,
     );
     const head = `The verdict${sha ? ` at ${shortSha(sha)}` : ""} is ${verdict}${named && `: ${named}`}.`;
     return {

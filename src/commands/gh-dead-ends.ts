@@ -1,13 +1,12 @@
-import { parseRepo, type Repo } from "../core/names.js";
 import { readPullItem } from "../operations/items/item.js";
 import { ENQUEUE } from "../operations/pulls/send-merge.js";
 import type { Call } from "../pipeline/call.js";
-import { repoKey } from "../pipeline/exposure.js";
 import type { PreparedCommand } from "./examine.js";
+import { Lookups, repoOfNeed } from "./lookups.js";
 import type { Command } from "./parse.js";
 import type { Ran } from "./result.js";
 
-/** Where gh gives up on a write that the matching operation completes: the arguments that do as that does. */
+/** gh gives up on some writes that the matching operation completes. For those, the arguments of a second try. */
 export function wayAround(
   { name }: Command,
   { args, effect }: PreparedCommand,
@@ -35,11 +34,7 @@ export async function unmergedNotes(
 ): Promise<string[]> {
   const [need] = effect.needs;
   if (name !== "gh pr merge" || given.isOn("disable-auto") || !effect.pull || !need) return [];
-  const source = {
-    api: call.open({ fresh: true }),
-    repo: parseRepo(repoKey(need)) as Repo,
-    limits: call.client.limits,
-  };
+  const source = new Lookups(call).sourceOf(repoOfNeed(need));
   // The write has succeeded, whatever becomes of this read.
   const pull = await readPullItem(source, effect.pull.number, "merge").catch(() => undefined);
   return pull && !pull.merged_at

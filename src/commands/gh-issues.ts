@@ -1,5 +1,3 @@
-import { quoted } from "../core/errors.js";
-import { isRefName } from "../core/names.js";
 import { pathsOfCommit } from "../operations/common/brought-paths.js";
 import { unknownRevision } from "../operations/common/revision.js";
 import { commitOfTarget } from "../operations/releases/tag.js";
@@ -7,18 +5,19 @@ import type { TypedPermission } from "../permissions/language.js";
 import { needs } from "../permissions/needs.js";
 import type { WriteKind } from "../permissions/types.js";
 import type { Arguments } from "./flags.js";
-import { postsComment, postsIssue } from "./gh-items.js";
-import { type KindsOf, ofClosing, ofComment, ofEdit } from "./gh-kinds.js";
-import { FORMAT, listNeeds } from "./gh-search.js";
-import { itemOf, repoOf } from "./places.js";
+import { COMMENT, CREATE, EDIT, FORMAT, LIST } from "./gh-flags.js";
+import {
+  type KindsOf,
+  kindsOfClosing,
+  kindsOfComment,
+  kindsOfEdit,
+  postsComment,
+  postsIssue,
+} from "./gh-items.js";
+import { listNeeds } from "./gh-search.js";
+import { itemOf, refNamed, repoOf } from "./places.js";
 import { unsupported } from "./refusal.js";
 import type { Setting, Subcommand, Subcommands } from "./types.js";
-
-export const BODY = "b|body= F|body-file=";
-export const CREATE = `${BODY} t|title= a|assignee= l|label= m|milestone=`;
-export const COMMENT = `${BODY} edit-last create-if-none`;
-export const EDIT = `${BODY} t|title= add-assignee= remove-assignee= add-label= remove-label= m|milestone= remove-milestone`;
-export const LIST = `${FORMAT} app= a|assignee= A|author= l|label= L|limit= S|search= s|state=`;
 
 /** Each of these changes the issue that it names as well. */
 const CREATE_LINKS = ["parent", "blocked-by", "blocking"];
@@ -29,13 +28,7 @@ const EDIT_LINKS = [
   ),
 ];
 
-/** A branch or tag, checked so that it is no pattern and cannot steer one of gh's addresses. */
-export function refNamed(name: string): string {
-  if (isRefName(name) && !/[%#]|^refs\//.test(name)) return name;
-  throw unsupported(`The name ${quoted(name)}`, "Give a plain branch or tag name.");
-}
-
-function on(
+function needsOn(
   kinds: WriteKind[] | "read",
   selectors: string[],
   given: Arguments,
@@ -47,13 +40,13 @@ function on(
   });
 }
 
-function linked(links: string[], given: Arguments, setting: Setting): TypedPermission[] {
+function needsOfLinks(links: string[], given: Arguments, setting: Setting): TypedPermission[] {
   const selectors = links.flatMap((link) => given.listed(link));
   // gh looks such a number up beside the issue, which a URL can put in another repository than -R's.
   if (selectors.length > 0 && given.operands.some((operand) => operand.includes("/"))) {
     throw unsupported("Linking an issue that is named by URL", "Give its number and -R.");
   }
-  return on(links[0] === "duplicate-of" ? "read" : ["edit"], selectors, given, setting);
+  return needsOn(links[0] === "duplicate-of" ? "read" : ["edit"], selectors, given, setting);
 }
 
 function update(kindsOf: KindsOf, flags: string, links: string[] = [], most = 1): Subcommand {
@@ -62,7 +55,10 @@ function update(kindsOf: KindsOf, flags: string, links: string[] = [], most = 1)
     flags: `R|repo= ${flags} ${links.map((link) => `${link}=`).join(" ")}`,
     operands: [1, most],
     effect: (given, setting) => ({
-      needs: [...on(kindsOf(given), given.operands, given, setting), ...linked(links, given, setting)],
+      needs: [
+        ...needsOn(kindsOf(given), given.operands, given, setting),
+        ...needsOfLinks(links, given, setting),
+      ],
       textFiles: given.all("body-file"),
     }),
   };
@@ -86,7 +82,7 @@ export const ISSUES: Subcommands = {
     flags: `R|repo= ${FORMAT} c|comments`,
     operands: [1, 1],
     effect: (given, setting) => ({
-      needs: on("read", given.operands, given, setting),
+      needs: needsOn("read", given.operands, given, setting),
       printsProse: !given.last("json"),
     }),
   },
@@ -95,7 +91,10 @@ export const ISSUES: Subcommands = {
     flags: `R|repo= ${CREATE} type= parent= blocked-by= blocking=`,
     operands: [0, 0],
     effect: (given, setting) => ({
-      needs: [needs.issue("create", repoOf(given, setting), "*"), ...linked(CREATE_LINKS, given, setting)],
+      needs: [
+        needs.issue("create", repoOf(given, setting), "*"),
+        ...needsOfLinks(CREATE_LINKS, given, setting),
+      ],
       // gh adds links in later requests, so the issue alone does not show that all went well.
       posted: [...CREATE_LINKS, "type"].some((flag) => given.last(flag))
         ? undefined
@@ -110,21 +109,21 @@ export const ISSUES: Subcommands = {
     effect(given, setting) {
       const { repo, number } = itemOf("issue", given.operands[0] as string, given, setting);
       return {
-        needs: [needs.issue("update", repo, number, ofComment(given))],
+        needs: [needs.issue("update", repo, number, kindsOfComment(given))],
         textFiles: given.all("body-file"),
         posted: postsComment(repo, number, given),
       };
     },
   },
-  "issue edit": update(ofEdit, `${EDIT} type= remove-type`, EDIT_LINKS, 30),
-  "issue close": update(ofClosing, "c|comment= r|reason=", ["duplicate-of"]),
-  "issue reopen": update(ofClosing, "c|comment="),
+  "issue edit": update(kindsOfEdit, `${EDIT} type= remove-type`, EDIT_LINKS, 30),
+  "issue close": update(kindsOfClosing, "c|comment= r|reason=", ["duplicate-of"]),
+  "issue reopen": update(kindsOfClosing, "c|comment="),
   "issue develop": {
     kind: "write",
     flags: "R|repo= l|list n|name= b|base=",
     operands: [1, 1],
     effect(given, setting) {
-      if (given.isOn("list")) return { needs: on("read", given.operands, given, setting) };
+      if (given.isOn("list")) return { needs: needsOn("read", given.operands, given, setting) };
       const { repo, number } = itemOf("issue", given.operands[0] as string, given, setting);
       const name = given.last("name");
       if (!name) throw unsupported("gh issue develop without --name", "Name the branch.");

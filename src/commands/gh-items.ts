@@ -3,10 +3,31 @@ import { sameText } from "../operations/common/text.js";
 import { includesName, knownOf } from "../operations/items/effects.js";
 import { findComment, findIssue } from "../operations/items/find-posted.js";
 import type { RawItem, RawPullItem } from "../operations/items/item.js";
+import type { WriteKind } from "../permissions/types.js";
 import type { Arguments } from "./flags.js";
 import type { Effect } from "./types.js";
 
 // What `gh issue` and `gh pr` have in common.
+
+/** The kinds of write that one run of a subcommand makes. */
+export type KindsOf = (given: Arguments) => WriteKind[];
+
+/** The last comment need not be the agent's: a person may share the account. */
+export const kindsOfComment: KindsOf = (given) =>
+  given.isOn("edit-last") ? ["comment", "edit"] : ["comment"];
+
+export const kindsOfClosing: KindsOf = (given) => (given.last("comment") ? ["close", "comment"] : ["close"]);
+
+function kindOfEditFlag(flag: string): WriteKind {
+  if (flag.endsWith("-label")) return "label";
+  return /-(?:assignee|reviewer)$/.test(flag) ? "assign" : "edit";
+}
+
+export const kindsOfEdit: KindsOf = ({ flags }) => {
+  const kinds = flags.filter(({ name }) => name !== "repo").map(({ name }) => kindOfEditFlag(name));
+  // With no flag, gh asks at the terminal what to change.
+  return kinds.length > 0 ? [...new Set(kinds)] : ["label", "assign", "edit"];
+};
 
 export function postsComment(repo: Repo, number: number | "*", given: Arguments): Effect["posted"] {
   if (number === "*" || given.isOn("edit-last")) return undefined;

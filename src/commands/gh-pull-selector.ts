@@ -4,15 +4,15 @@ import type { TypedPermission } from "../permissions/language.js";
 import { needs } from "../permissions/needs.js";
 import type { WriteKind } from "../permissions/types.js";
 import type { Arguments } from "./flags.js";
-import { refNamed } from "./gh-issues.js";
-import { type Item, itemOf } from "./places.js";
+import { type Item, itemOf, refNamed } from "./places.js";
 import { unsupported } from "./refusal.js";
 import type { Effect, Setting, Subcommand } from "./types.js";
 
+/** The pull request that a `gh pr` line names. */
 export interface Selected extends Item {
   given: Arguments;
   need(verb: Parameters<typeof needs.pr>[0], kinds?: WriteKind[]): TypedPermission;
-  /** Nothing without a client. */
+  /** Fetches it. Undefined without a client, or when its number is unknown. */
   state(need: TypedPermission): Promise<RawPullItem | undefined>;
 }
 
@@ -31,7 +31,7 @@ export function pullSubcommand(
       // A write is bound to one pull request, so that neither its approval nor "always" covers the others.
       const resolved =
         typed === "*" && kind === "write"
-          ? await setting.oracle?.pullOfBranch(needs.pr("update", repo, "*"), selector)
+          ? await setting.lookups?.pullOfBranch(needs.pr("update", repo, "*"), selector)
           : undefined;
       const number = resolved ?? typed;
       const found = await effect(
@@ -40,7 +40,7 @@ export function pullSubcommand(
           number,
           given,
           need: (verb, kinds) => needs.pr(verb, repo, number, kinds),
-          state: async (need) => (number === "*" ? undefined : setting.oracle?.pull(need)),
+          state: async (need) => (number === "*" ? undefined : setting.lookups?.pull(need)),
         },
         setting,
       );

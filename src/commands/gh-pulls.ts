@@ -2,34 +2,31 @@ import { pathsOfUpdate } from "../operations/common/brought-paths.js";
 import { ifWaiting, mergingOf } from "../operations/common/waiting-merges.js";
 import { needs } from "../permissions/needs.js";
 import { STATUS_IS_NO_VERDICT, verdictAfter } from "./gh-checks.js";
-import { BODY, COMMENT, CREATE, EDIT, LIST, refNamed } from "./gh-issues.js";
-import { postsComment } from "./gh-items.js";
-import { type KindsOf, ofClosing, ofComment, ofEdit } from "./gh-kinds.js";
+import { BODY, COMMENT, CREATE, EDIT, FORMAT, LIST } from "./gh-flags.js";
+import { type KindsOf, kindsOfClosing, kindsOfComment, kindsOfEdit, postsComment } from "./gh-items.js";
 import { createEffect } from "./gh-pull-create.js";
 import { mergeEffect } from "./gh-pull-merge.js";
 import { reviewEffect } from "./gh-pull-review.js";
 import { headDeletion, onHead, pullSubcommand, type Selected } from "./gh-pull-selector.js";
-import { FORMAT, listNeeds } from "./gh-search.js";
+import { listNeeds } from "./gh-search.js";
 import { forcedTo } from "./git-discards.js";
 import { allLosses } from "./losses.js";
 import { leftBehind } from "./lost-commits.js";
-import { repoOf } from "./places.js";
+import { refNamed, repoOf } from "./places.js";
 import { unsupported } from "./refusal.js";
 import type { Effect, Setting, Subcommand, Subcommands } from "./types.js";
 
-const read = (flags: string): Subcommand =>
-  pullSubcommand("read", flags, ({ need }) => ({ needs: [need("read")] }));
 const update = (kindsOf: KindsOf, flags: string): Subcommand =>
   pullSubcommand("write", flags, ({ need, given }) => ({ needs: [need("update", kindsOf(given))] }));
 
 function withVerdict(
   { repo, number, given, need }: Selected,
-  { oracle }: Setting,
+  { lookups }: Setting,
   exitsByVerdict: boolean,
 ): Effect["afterword"] {
-  if (!oracle) return undefined;
+  if (!lookups) return undefined;
   const findNumber = async (): Promise<number> =>
-    number === "*" ? oracle.pullOfBranch(need("read"), given.operands[0] as string) : Number(number);
+    number === "*" ? lookups.pullOfBranch(need("read"), given.operands[0] as string) : Number(number);
   return (sourceOf) => verdictAfter(sourceOf(repo), findNumber, exitsByVerdict);
 }
 
@@ -56,7 +53,11 @@ export const PULLS: Subcommands = {
       ? withVerdict(selected, setting, false)
       : undefined,
   })),
-  "pr diff": read("color= e|exclude= name-only patch allow-escape-sequences"),
+  "pr diff": pullSubcommand(
+    "read",
+    "color= e|exclude= name-only patch allow-escape-sequences",
+    ({ need }) => ({ needs: [need("read")] }),
+  ),
   "pr checks": pullSubcommand(
     "read",
     `${FORMAT} fail-fast i|interval= required watch`,
@@ -73,12 +74,7 @@ export const PULLS: Subcommands = {
     "local",
     "b|branch= detach f|force",
     ({ need, repo, given }, { checkout }) => {
-      if (
-        given
-          .all("branch")
-          .map(refNamed)
-          .some((name) => name.startsWith("-"))
-      ) {
+      if (given.all("branch").some((name) => refNamed(name).startsWith("-"))) {
         throw unsupported('A branch that starts with "-"', "Choose another name.");
       }
       return {
@@ -94,14 +90,14 @@ export const PULLS: Subcommands = {
     effect: createEffect,
   },
   "pr comment": pullSubcommand("write", COMMENT, ({ need, repo, number, given }) => ({
-    needs: [need("update", ofComment(given))],
+    needs: [need("update", kindsOfComment(given))],
     posted: postsComment(repo, number, given),
   })),
   "pr edit": pullSubcommand(
     "write",
     `${EDIT} B|base= add-reviewer= remove-reviewer=`,
     async ({ need, state, given, repo }) => {
-      const editing = need("update", ofEdit(given));
+      const editing = need("update", kindsOfEdit(given));
       const pull = given.last("base") ? await state(editing) : undefined;
       return {
         needs: [editing],
@@ -111,9 +107,9 @@ export const PULLS: Subcommands = {
     },
   ),
   "pr ready": update(() => ["edit"], "undo"),
-  "pr reopen": update(ofClosing, "c|comment="),
+  "pr reopen": update(kindsOfClosing, "c|comment="),
   "pr close": pullSubcommand("write", "c|comment= d|delete-branch", async (selected) => {
-    const need = selected.need("update", ofClosing(selected.given));
+    const need = selected.need("update", kindsOfClosing(selected.given));
     const pull = selected.given.isOn("delete-branch") ? await selected.state(need) : undefined;
     return { needs: [need, ...headDeletion(selected, pull)], pull };
   }),

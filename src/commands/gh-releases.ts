@@ -8,10 +8,9 @@ import { checkWithdrawal } from "../operations/releases/update.js";
 import type { TypedPermission } from "../permissions/language.js";
 import { needs } from "../permissions/needs.js";
 import type { Arguments } from "./flags.js";
-import { refNamed } from "./gh-issues.js";
-import { FORMAT } from "./gh-search.js";
+import { FORMAT } from "./gh-flags.js";
 import { overwrittenFiles } from "./lost-work.js";
-import { repoOf } from "./places.js";
+import { refNamed, repoOf } from "./places.js";
 import { unsupported } from "./refusal.js";
 import type { Inspection, Setting, Subcommands } from "./types.js";
 
@@ -43,7 +42,7 @@ async function updating(given: Arguments, setting: Setting): Promise<TypedPermis
   // A line that will be refused for its files has nothing looked up.
   await setting.confine?.({ needs: [], assets: assetsOf(given) });
   const need = needs.release("update", repoOf(given, setting), tagOf(given), []);
-  const staysDraft = given.last("draft") !== "false" && (await setting.oracle?.isDraft(need));
+  const staysDraft = given.last("draft") !== "false" && (await setting.lookups?.isDraft(need));
   return { ...need, kinds: [staysDraft ? "draft" : "publish"] };
 }
 

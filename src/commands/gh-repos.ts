@@ -1,7 +1,8 @@
 import type { TypedPermission } from "../permissions/language.js";
 import { needs, type Scope } from "../permissions/needs.js";
 import type { Arguments } from "./flags.js";
-import { FORMAT, ownerScope } from "./gh-search.js";
+import { FORMAT } from "./gh-flags.js";
+import { ownerScope } from "./gh-search.js";
 import { checkDefaultHost, repoNamed, repoOf } from "./places.js";
 import { unsupported } from "./refusal.js";
 import type { Subcommands } from "./types.js";
@@ -55,7 +56,7 @@ export const REPOS: Subcommands = {
       const repo = repoNamed(name, setting);
       const need = needs.contents(repo);
       // gh also fetches the parent of a fork.
-      const parent = given.isOn("no-upstream") ? undefined : await setting.oracle?.parent(need);
+      const parent = given.isOn("no-upstream") ? undefined : await setting.lookups?.parent(need);
       return { needs: parent ? [need, needs.contents(parent)] : [need], paths: [folder ?? repo.name] };
     },
   },

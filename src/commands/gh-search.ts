@@ -4,11 +4,10 @@ import type { TypedPermission } from "../permissions/language.js";
 import { needs, type Scope } from "../permissions/needs.js";
 import { isDoubtful, readSearchQuery, scopesAskedFor } from "../permissions/search-scope.js";
 import type { Arguments } from "./flags.js";
+import { FORMAT } from "./gh-flags.js";
 import { checkDefaultHost } from "./places.js";
 import { unsupported } from "./refusal.js";
 import type { Subcommand, Subcommands } from "./types.js";
-
-export const FORMAT = "json= q|jq= t|template=";
 
 const NOT_IN_QUERY = new Set(["json", "jq", "template", "search", "repo", "owner"]);
 const OPERATOR = /(?:^|[\s()])(?:OR|NOT|-)(?=$|[\s()])/;

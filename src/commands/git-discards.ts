@@ -20,6 +20,7 @@ function discards(flags: string, lossOf: Loss): Subcommand {
   };
 }
 
+/** The uncommitted work that a forced move to `source` discards. */
 export function forcedTo(checkout: Checkout, source = "HEAD"): Promise<Inspection> {
   return overwrittenWork(checkout, { source: source === "-" ? "@{-1}" : source, drops: "both" });
 }

@@ -20,7 +20,10 @@ function reading(remotes: string[], config: GitConfig, setting: Setting): Effect
   };
 }
 
-/** A tracking ref says what a branch of that remote has, and so what a push there need not be searched for. */
+/**
+ * The check of a push skips the commits under the remote's tracking refs, as being on GitHub already. So a fetch may
+ * fill a tracking ref only from the branch that it stands for.
+ */
 function checkRefspec(refspec: string, remote: string): void {
   const [source = "", destination = ""] = refspec.replace(/^\+/, "").split(":");
   const isLocal = /^refs\/(?:heads|tags)\//.test(destination) || !/^(?:refs|remotes)\/|\*/.test(destination);

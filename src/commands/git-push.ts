@@ -72,7 +72,8 @@ async function remoteRefs(
   return refs;
 }
 
-function checkMeaning(refspec: Refspec, ref: string, remote: RemoteRefs): void {
+/** Refuses a short destination that git could take for another ref than `ref`, such as a tag of the same name. */
+function refuseAmbiguous(refspec: Refspec, ref: string, remote: RemoteRefs): void {
   const { destination, isDeletion, isFromBranch } = refspec;
   const isShared = spellingsOf(destination).some((spelling) => spelling !== ref && remote.has(spelling));
   const isNewBranch = destination === ref || (isFromBranch && destination === shortBranch(ref));
@@ -133,7 +134,7 @@ async function pushing(given: Arguments, setting: Setting): Promise<Effect> {
   const refspecs: Refspec[] = [];
   for (const text of texts) refspecs.push(await readRefspec(text, pusher, typed.length > 0));
   for (const refspec of refspecs) {
-    await setting.oracle?.checkFence(
+    await setting.lookups?.checkFence(
       needs.branch(refspec.isDeletion ? "delete" : "update", repo, likelyBranch(refspec)),
     );
   }
@@ -146,7 +147,7 @@ async function pushing(given: Arguments, setting: Setting): Promise<Effect> {
   const wanted = refspecs.map((refspec) => {
     const target = likelyBranch(refspec);
     const ref = `refs/heads/${target}`;
-    checkMeaning(refspec, ref, theirs);
+    refuseAmbiguous(refspec, ref, theirs);
     const tip = theirs.get(ref);
     if (refspec.isDeletion && tip) deleted.set(target, tip);
     if (refspec.isDeletion) return needs.branch("delete", repo, target);

@@ -16,6 +16,7 @@ export interface Refspec {
   commit?: string;
 }
 
+/** The local facts by which git reads a push's refspecs. */
 export interface Pusher {
   checkout: Checkout;
   config: GitConfig;
@@ -30,7 +31,7 @@ export function spellingsOf(name: string): string[] {
   return [...folders.map((folder) => folder + name), `refs/remotes/${name}/HEAD`];
 }
 
-function refNamed(name: string, { refs }: Pusher): string | undefined {
+function localRefOf(name: string, { refs }: Pusher): string | undefined {
   return spellingsOf(name).find((spelling) => refs.has(spelling));
 }
 
@@ -75,7 +76,7 @@ async function sourceOf(name: string, { checkout, refs, branch }: Pusher): Promi
 
 /** Where a refspec without a colon goes. Configuration can redirect a typed one that is just the name of a ref. */
 function impliedDestination(name: string, { ref }: Source, pusher: Pusher, isRedirectable: boolean): string {
-  const named = refNamed(name, pusher);
+  const named = localRefOf(name, pusher);
   const hasRules = pusher.config.all(`remote.${pusher.remote}.push`).some((refspec) => refspec.includes(":"));
   if (!ref || (named && (named !== ref || (isRedirectable && hasRules)))) {
     throw unsupported(`Pushing ${quoted(name)} without a destination`, SPELL_OUT);
@@ -92,7 +93,7 @@ export async function readRefspec(text: string, pusher: Pusher, isTyped: boolean
     throw unsupported(`The refspec ${quoted(text)}`, SPELL_OUT);
   }
   const name = typed === "@" ? "HEAD" : typed;
-  if (text !== name && refNamed(text, pusher)) {
+  if (text !== name && localRefOf(text, pusher)) {
     throw unsupported(`The refspec ${quoted(text)}, which is also the name of a ref,`, SPELL_OUT);
   }
   const source = name === "" ? {} : await sourceOf(name, pusher);

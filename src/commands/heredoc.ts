@@ -10,7 +10,7 @@ function couldEndEarly(text: string): boolean {
   return /[$`"]/.test(text) && text.replace(/(?<!\\)\([^()'"\\\n]*\)/g, "").includes(")");
 }
 
-export interface Heredoc {
+interface Heredoc {
   text: string;
   /** Where the line goes on. */
   end: number;

@@ -7,18 +7,16 @@ import { line } from "../render/line.js";
 import { withholdHidden } from "../render/prose.js";
 import type { View } from "../render/sections.js";
 import { listsBodies } from "./gh-listed.js";
-import type { Command } from "./parse.js";
-import { withFlags } from "./parse.js";
+import { type Command, withFlags } from "./parse.js";
 import { unsupported } from "./refusal.js";
 import type { Printed } from "./result.js";
+import { MAX_ARGUMENT_BYTES } from "./run-program.js";
 
 // gh prints several people's Markdown as one text, in which one of them can pose as another or hide the rest.
 // So the tool asks for JSON, and treats each text alone, as the operations do.
 
 /** The `--json` fields that hold Markdown, at any depth. */
 const PROSE_FIELDS = /^(?:body|comments|reviews|latestReviews|issueTemplates|pullRequestTemplates)$/;
-/** Under the 128 KiB that Linux allows one argument. */
-const MOST_JQ_BYTES = 120_000;
 
 function withoutHidden(json: string): string {
   return JSON.stringify(
@@ -69,7 +67,7 @@ export function viewOfJson(printed: Printed, json: string, shows?: string): View
   }
 }
 
-export interface ProseRead {
+interface ProseRead {
   args: string[];
   printed: Printed;
   /** The arguments of a second run, which applies the command's `--jq` to what is left of the first one's answer. */
@@ -99,7 +97,7 @@ export function proseRead(command: Command): ProseRead | undefined {
       const shown = withoutHidden(json);
       // gh has no way to give its jq an input, but an expression can start with one.
       const expression = `${shown} | ${jq}`;
-      if (Buffer.byteLength(expression) <= MOST_JQ_BYTES) return withFlags(command, { jq: expression });
+      if (Buffer.byteLength(expression) <= MAX_ARGUMENT_BYTES) return withFlags(command, { jq: expression });
       if (shown.replaceAll("\\r", "") === JSON.stringify(JSON.parse(json)).replaceAll("\\r", "")) return args;
       throw new GitHubError(
         "too_large",

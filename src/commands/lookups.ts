@@ -10,7 +10,6 @@ import { enforce, judge, refuseDenied } from "../pipeline/authorize.js";
 import type { Call } from "../pipeline/call.js";
 import { noteRead, type Reads, repoKey } from "../pipeline/exposure.js";
 import type { Session } from "../transport/connection.js";
-import type { Oracle } from "./types.js";
 
 interface RepoAnswer {
   private?: boolean;
@@ -18,11 +17,16 @@ interface RepoAnswer {
   parent?: { full_name: string };
 }
 
+/** Only for a need that names one repository. */
+export function repoOfNeed(need: TypedPermission): Repo {
+  return parseRepo(repoKey(need)) as Repo;
+}
+
 /**
  * Asks GitHub what a command's names stand for, each once. gh and git follow a rename or a transfer
  * out of what was authorized, while the client's own requests fail with `moved`.
  */
-export class Lookups implements Oracle {
+export class Lookups {
   private readonly api: Session;
   private readonly answers = new Map<Route, Promise<unknown>>();
 
@@ -35,11 +39,13 @@ export class Lookups implements Oracle {
     return this.answers.get(path) as Promise<Body>;
   }
 
+  /** The need's repository, unless the policy denies the need. */
   private async admitted(need: TypedPermission): Promise<Repo> {
     await refuseDenied(this.call, [need]);
-    return parseRepo(repoKey(need)) as Repo;
+    return repoOfNeed(need);
   }
 
+  /** Throws if the need lies outside the policy's repositories, before anything is asked about it. */
   async checkFence(need: TypedPermission): Promise<void> {
     const verdict = await judge(this.call, [need]);
     if (verdict.rulings.some(({ fenced }) => fenced)) await enforce(this.call, verdict);
@@ -48,11 +54,14 @@ export class Lookups implements Oracle {
   readonly sourceOf = (repo: Repo): Source => ({ api: this.api, repo, limits: this.call.client.limits });
 
   async pull(need: TypedPermission): Promise<RawPullItem> {
-    return this.item(await this.admitted(need), need) as Promise<RawPullItem>;
+    await this.admitted(need);
+    return this.item(need) as Promise<RawPullItem>;
   }
 
   /** The issue or pull request that a need names by its number. */
-  async item(repo: Repo, { issue, pr }: TypedPermission): Promise<RawItem | RawPullItem> {
+  async item(need: TypedPermission): Promise<RawItem | RawPullItem> {
+    const { issue, pr } = need;
+    const repo = repoOfNeed(need);
     // `gh pr` never acts on an issue, but `gh issue` does act on a pull request.
     if (pr) {
       return this.get<RawPullItem>(route`/repos/${repo}/pulls/${pr}`, "number").catch(
@@ -64,9 +73,10 @@ export class Lookups implements Oracle {
     return found;
   }
 
+  /** The number of the open pull request whose head is `branch` or `owner:branch`, or else of the only one. */
   async pullOfBranch(need: TypedPermission, head: string): Promise<number> {
     await this.checkFence(need);
-    const repo = parseRepo(repoKey(need)) as Repo;
+    const repo = repoOfNeed(need);
     const query = { head: head.includes(":") ? head : `${repo.owner}:${head}`, state: "all", per_page: 100 };
     const listed = await this.api.get<RawPullItem[]>(route`/repos/${repo}/pulls`, {
       query,
@@ -89,12 +99,14 @@ export class Lookups implements Oracle {
     );
   }
 
+  /** Whether the release that a need names is unpublished. */
   async isDraft(need: TypedPermission): Promise<boolean> {
     // GitHub finds only a published release by its tag. gh looks there first too, and then among the drafts.
     const path = route`/repos/${await this.admitted(need)}/releases/tags/${need.release as string}`;
     return (await this.get(path, "id").catch(undefinedOn("not_found"))) === undefined;
   }
 
+  /** The repository that this one is a fork of. */
   async parent(need: TypedPermission): Promise<Repo | undefined> {
     const { parent } = await this.get<RepoAnswer>(route`/repos/${await this.admitted(need)}`, "full_name");
     return parent && parseRepo(parent.full_name);
@@ -102,7 +114,7 @@ export class Lookups implements Oracle {
 
   private async confirmResource(repo: Repo, need: TypedPermission): Promise<void> {
     const { action, issue, pr, path, ref } = need;
-    if ((pr ?? issue ?? "*") !== "*") await this.item(repo, need);
+    if ((pr ?? issue ?? "*") !== "*") await this.item(need);
     if (action === "workflow.dispatch") {
       const file = WORKFLOWS_FOLDER + path;
       await this.api

@@ -1,5 +1,7 @@
 import { quoted } from "../core/errors.js";
 import { sha256 } from "../core/hash.js";
+import { firstFew } from "../core/wording.js";
+import { patchPreview } from "./outgoing.js";
 import type { Inspection } from "./types.js";
 
 // How a person is told what a command would destroy. lost-work.ts finds the files, and lost-commits.ts the commits.
@@ -8,19 +10,14 @@ const MOST_NAMED = 5;
 const MOST_CHARS_SHOWN = 20_000;
 
 export function nameSome(names: string[]): string {
-  const named = names.slice(0, MOST_NAMED).map((name) => quoted(name, 200));
-  return named.join(", ") + (names.length > MOST_NAMED ? ", …" : "");
+  return firstFew(names, MOST_NAMED, (name) => quoted(name, 200));
 }
 
 /** @param work What would be lost. An approval holds only while that stays the same. */
 export async function losing(risk: string, label: string, work: string): Promise<Inspection> {
-  const leftOut = work.length - MOST_CHARS_SHOWN;
   return {
     risks: [risk],
-    preview: [
-      { label, text: work.slice(0, MOST_CHARS_SHOWN).toWellFormed(), language: "diff" },
-      { note: leftOut > 0 ? `${leftOut} more characters are not shown here.` : undefined },
-    ],
+    preview: patchPreview(label, work, MOST_CHARS_SHOWN, "are not shown here"),
     binds: await sha256(work),
   };
 }

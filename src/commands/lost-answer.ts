@@ -3,7 +3,8 @@ import { sendOrFind } from "../define/lost-answer.js";
 import type { Call } from "../pipeline/call.js";
 import { noteReported, wasReported } from "../pipeline/reported.js";
 import type { PreparedCommand } from "./examine.js";
-import { NEVER_CONNECTED } from "./gh-cli-output.js";
+import { NEVER_CONNECTED } from "./gh-program.js";
+import { Lookups } from "./lookups.js";
 import type { Ran } from "./result.js";
 
 const SERVER_FAULT = /(?:HTTP|status code:|returned error:) (5\d\d|499)\b/;
@@ -43,9 +44,10 @@ export async function runOrFind(
   }
   if (!posted) return send();
 
-  const source = { api: call.open({ fresh: true }), repo: posted.repo, limits: call.client.limits };
+  const source = new Lookups(call).sourceOf(posted.repo);
   const context = { ...source, signal: call.signal, wasReported: (url: string) => wasReported(call, url) };
   const ran = await sendOrFind(context, send, async (search) => {
+    // A throw here means that the search cannot tell, so the outcome stays unknown.
     if (!failed) throw new Error("It was stopped, and may still be at work.");
     // gh may be signed in to another account than the client, so the same text by anyone leaves the outcome open.
     let isInDoubt = false;

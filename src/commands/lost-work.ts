@@ -16,7 +16,7 @@ function fieldsOf(listing = ""): string[] {
   return listing.split("\0").filter(Boolean);
 }
 
-export interface Overwrite {
+interface Overwrite {
   /** Default: the whole working tree. */
   paths?: string[];
   /** The commit whose files are written. Default: those of the index. */

@@ -1,11 +1,12 @@
 import * as z from "zod";
 import type { Host } from "../core/api.js";
-import { invalidInput } from "../core/errors.js";
+
 import type { Limits } from "../core/limits.js";
-import { check, within } from "../core/problems.js";
+import { parseOrRefuse } from "../core/problems.js";
 import { isRecord } from "../core/values.js";
 import { Checkout } from "./checkout.js";
-import type { CommandOptions, Setting } from "./types.js";
+import type { CommandOptions } from "./command-options.js";
+import type { Setting } from "./types.js";
 
 export const placeOptions = {
   cwd: z.string().min(1),
@@ -21,8 +22,7 @@ export const commandOptions = {
 
 /** A mistyped option must not mean that another checkout is examined than the one in which the command runs. */
 export function checkOptions(shape: z.ZodRawShape, options: unknown): void {
-  const { problems } = check(z.strictObject(shape).partial(), options);
-  if (problems) throw invalidInput(...within("options", problems));
+  parseOrRefuse(z.strictObject(shape).partial(), options, "options");
 }
 
 export function settingOf(host: Host, limits: Limits, options: CommandOptions): Setting {

@@ -11,7 +11,7 @@ import { unsupported } from "./refusal.js";
 import type { Effect, Push } from "./types.js";
 
 /** Something that a command sends beside its arguments. */
-export interface Outgoing {
+interface Outgoing {
   /** For the credentials guard, each under the name of its file or commit. */
   texts: { place: string; text: string }[];
   /** It becomes a body or a comment. */
@@ -117,6 +117,14 @@ function additionsIn(patch: string): Outgoing["texts"] {
   });
 }
 
+/** @param ofTheRest Ends the sentence "120 more characters …". */
+export function patchPreview(label: string, patch: string, most: number, ofTheRest: string): PreviewPart[] {
+  return [
+    { label, text: patch.slice(0, most).toWellFormed(), language: "diff" },
+    { note: patch.length > most ? `${patch.length - most} more characters ${ofTheRest}.` : undefined },
+  ];
+}
+
 async function outgoingCommits(checkout: Checkout, { updates, known }: Push): Promise<Outgoing> {
   const preview: PreviewPart[] = updates.map(({ branch, from, to }) => ({
     label: `Branch ${branch}`,
@@ -135,10 +143,8 @@ async function outgoingCommits(checkout: Checkout, { updates, known }: Push): Pr
     checkout.read([...EACH_COMMIT, "--no-commit-id", "--name-only", "-z"], commits),
     ...updates.map((update) => pathsMoved(checkout, update)),
   ]);
-  const leftOut = patch.length - MOST_PATCH_CHARS_SHOWN;
   preview.push(
-    { label: "New commits", text: patch.slice(0, MOST_PATCH_CHARS_SHOWN).toWellFormed(), language: "diff" },
-    { note: leftOut > 0 ? `${leftOut} more characters are pushed but not shown here.` : undefined },
+    ...patchPreview("New commits", patch, MOST_PATCH_CHARS_SHOWN, "are pushed but not shown here"),
   );
   return { texts: additionsIn(changes), paths: names.join("\0").split("\0"), preview, identity: updates };
 }

@@ -3,9 +3,9 @@ import * as z from "zod";
 import { DEFAULT_LIMITS } from "../core/limits.js";
 import { spell } from "../permissions/language.js";
 import { resolveHost } from "../transport/host.js";
+import type { CommandOptions } from "./command-options.js";
 import { checkOptions, commandOptions, settingOf } from "./options.js";
 import { parseCommand } from "./parse.js";
-import type { CommandOptions } from "./types.js";
 
 /** The options of {@link permissionsForCommand}. */
 export interface PermissionsForCommandOptions extends CommandOptions {

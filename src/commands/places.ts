@@ -1,10 +1,12 @@
 import type { Host } from "../core/api.js";
 import { quoted } from "../core/errors.js";
-import { parseRepo, type Repo, sameName } from "../core/names.js";
+import { isRefName, parseRepo, type Repo, sameName } from "../core/names.js";
 import { withoutPasswords } from "./checkout.js";
 import type { Arguments } from "./flags.js";
 import { unsupported } from "./refusal.js";
 import type { Setting } from "./types.js";
+
+// Reads the repositories, items and refs that a command line names.
 
 /** Stricter than any URL parser, so that git, gh and we cannot disagree on the host or the path. */
 const ADDRESS = /^(https?:\/\/)(?:[\w.~%:+-]+@)?([\w.:[\]-]+)\/([\w-]+\/[\w.-]+)(\/.*)?$/s;
@@ -81,4 +83,10 @@ export function itemOf(kind: "issue" | "pr", selector: string, given: Arguments,
   // gh takes "+7" for a number.
   if (kind === "pr" && !/^#?[+-]?\d*$/.test(selector)) return { repo, number: "*" };
   throw unsupported(`The selector ${quoted(selector)}`, "Give a number or a URL.");
+}
+
+/** A branch or tag, checked so that it is no pattern and cannot steer one of gh's addresses. */
+export function refNamed(name: string): string {
+  if (isRefName(name) && !/[%#]|^refs\//.test(name)) return name;
+  throw unsupported(`The name ${quoted(name)}`, "Give a plain branch or tag name.");
 }

@@ -25,6 +25,7 @@ export interface Shown {
 /** How standard output is to be shown. */
 export type Printed = "json" | "comments";
 
+/** A result, with what is needed to print it. */
 export interface Ran extends CommandResult {
   isProse: boolean;
   printed?: Printed;

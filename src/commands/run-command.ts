@@ -11,10 +11,11 @@ import type { Sent } from "../pipeline/sent.js";
 import type { Plan } from "../pipeline/types.js";
 import { runWrite } from "../pipeline/write.js";
 import { runWithin, withoutPasswords } from "./checkout.js";
+import type { CommandOptions } from "./command-options.js";
 import { type Examination, examine, type PreparedCommand } from "./examine.js";
 import { unmergedNotes, wayAround } from "./gh-dead-ends.js";
 import { asAskedFor, listsBodies, shownOfList } from "./gh-listed.js";
-import { shownOfCreated } from "./gh-seen.js";
+import { shownOfCreated } from "./gh-shown.js";
 import { HELP, USAGE_EXIT_CODE } from "./help.js";
 import { proseRead } from "./hidden-text.js";
 import { Lookups } from "./lookups.js";
@@ -23,7 +24,6 @@ import { withoutTitles } from "./outsiders.js";
 import { type Command, parseCommand } from "./parse.js";
 import type { Ran } from "./result.js";
 import type { Turns } from "./turns.js";
-import type { CommandOptions } from "./types.js";
 import { confineFiles, enterRepository, environmentFor, realRoot } from "./workspace.js";
 
 export interface Runner {
@@ -62,6 +62,43 @@ export async function planCommand(call: Call, command: Command, runner: Runner):
   return planOf(await examine(call, command, { ...place, isPlan: true }));
 }
 
+/** Starts the command's program with these arguments. */
+type Run = (args: string[]) => Promise<Ran>;
+
+async function runAsWrite(call: Call, command: Command, prepared: PreparedCommand, run: Run): Promise<Ran> {
+  const ran = await runOrFind(call, prepared, async () => {
+    const first = await run(prepared.args);
+    const otherArgs = wayAround(command, prepared, first);
+    if (!otherArgs) return first;
+    const second = await run(otherArgs);
+    return second.exitCode === 0 ? second : { ...second, stderr: first.stderr + second.stderr };
+  });
+  if (ran.exitCode === 0) {
+    ran.notes = [...(ran.notes ?? []), ...(await unmergedNotes(call, command, prepared))];
+    for (const seen of prepared.sight.intents ?? []) await seen.rememberSent();
+  }
+  return { ...ran, shown: ran.shown ?? shownOfCreated(command, prepared.body, ran.stdout) };
+}
+
+/** For every command that leaves GitHub as it is. */
+async function runAsRead(call: Call, command: Command, prepared: PreparedCommand, run: Run): Promise<Ran> {
+  const prose = proseRead(command);
+  const first = await run(prose?.args ?? prepared.args);
+  const isWhole = first.exitCode === 0 && !first.overflowed;
+  const isList = isWhole && first.stdout !== "" && listsBodies(command);
+  const stdout = isList ? asAskedFor(command, first.stdout) : first.stdout;
+  const filtered = prose?.thenJq && isWhole ? await run(prose.thenJq(stdout)) : undefined;
+  const ran = filtered ?? { ...first, stdout, printed: prose?.printed };
+  if (isList) ran.shown = shownOfList(first.stdout, filtered?.stdout);
+  const afterword = await prepared.effect.afterword?.(new Lookups(call).sourceOf);
+  if (!afterword) return ran;
+  return {
+    ...ran,
+    exitCode: ran.exitCode === 0 ? (afterword.exitCode ?? 0) : ran.exitCode,
+    notes: [...(ran.notes ?? []), ...afterword.notes],
+  };
+}
+
 async function spawn(
   call: Call,
   command: Command,
@@ -98,34 +135,7 @@ async function spawn(
       notes: ["It is so already, so nothing was sent."],
     };
   }
-  if (command.subcommand.kind === "write") {
-    const ran = await runOrFind(call, prepared, async () => {
-      const first = await run(prepared.args);
-      const otherArgs = wayAround(command, prepared, first);
-      if (!otherArgs) return first;
-      const second = await run(otherArgs);
-      return second.exitCode === 0 ? second : { ...second, stderr: first.stderr + second.stderr };
-    });
-    if (ran.exitCode === 0)
-      ran.notes = [...(ran.notes ?? []), ...(await unmergedNotes(call, command, prepared))];
-    if (ran.exitCode === 0) for (const seen of prepared.sight.intents ?? []) await seen.rememberSent();
-    return { ...ran, shown: ran.shown ?? shownOfCreated(command, prepared.body, ran.stdout) };
-  }
-  const prose = proseRead(command);
-  const first = await run(prose?.args ?? prepared.args);
-  const isWhole = first.exitCode === 0 && !first.overflowed;
-  const isList = isWhole && first.stdout !== "" && listsBodies(command);
-  const stdout = isList ? asAskedFor(command, first.stdout) : first.stdout;
-  const filtered = prose?.thenJq && isWhole ? await run(prose.thenJq(stdout)) : undefined;
-  const ran = filtered ?? { ...first, stdout, printed: prose?.printed };
-  if (isList) ran.shown = shownOfList(first.stdout, filtered?.stdout);
-  const afterword = await prepared.effect.afterword?.(new Lookups(call).sourceOf);
-  if (!afterword) return ran;
-  return {
-    ...ran,
-    exitCode: ran.exitCode === 0 ? (afterword.exitCode ?? 0) : ran.exitCode,
-    notes: [...(ran.notes ?? []), ...afterword.notes],
-  };
+  return (command.subcommand.kind === "write" ? runAsWrite : runAsRead)(call, command, prepared, run);
 }
 
 class CommandWrite implements Write<Ran, PreparedCommand> {

@@ -21,6 +21,9 @@ export interface ProgramResult {
   overflowed: boolean;
 }
 
+/** Under the 128 KiB that Linux allows one argument, with room for GitHub's longest body. */
+export const MAX_ARGUMENT_BYTES = 120_000;
+
 /** Windows has no process groups to signal. */
 const HAS_GROUPS = process.platform !== "win32";
 /** Time for git to remove its lock files. */

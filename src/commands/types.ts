@@ -9,27 +9,15 @@ import type { PreviewPart } from "../render/preview.js";
 import type { Checkout } from "./checkout.js";
 import type { CommandOptions } from "./command-options.js";
 import type { Arguments } from "./flags.js";
+import type { Lookups } from "./lookups.js";
 
-export type { CommandOptions };
-
-/** What a command's meaning can depend on that only a client can tell. */
-export interface Oracle {
-  /** Whether the release that a need names is unpublished. */
-  isDraft(need: TypedPermission): Promise<boolean>;
-  /** Throws if the need lies outside the policy's repositories, before anything is asked about it. */
-  checkFence(need: TypedPermission): Promise<void>;
-  pull(need: TypedPermission): Promise<RawPullItem>;
-  /** The number of the open pull request whose head is `branch` or `owner:branch`, or else of the only one. */
-  pullOfBranch(need: TypedPermission, head: string): Promise<number>;
-  /** The repository that this one is a fork of. */
-  parent(need: TypedPermission): Promise<Repo | undefined>;
-}
-
+/** The surroundings in which a command is examined. */
 export interface Setting extends Pick<CommandOptions, "branchExists"> {
   host: Host;
   env: NodeJS.ProcessEnv;
   checkout: Checkout;
-  oracle?: Oracle;
+  /** Absent for `permissionsForCommand`, which has no client to ask GitHub with. */
+  lookups?: Lookups;
   /** Throws if one of these files may not be used. */
   confine?(effect: Effect): Promise<void>;
 }
@@ -106,7 +94,7 @@ export interface Effect {
 export interface Subcommand {
   /** `write` changes GitHub, and `local` only this machine. */
   kind: "read" | "local" | "write";
-  /** See `readTable`. */
+  /** Separated by spaces: `b|body=` takes a value, `stat?` may have one attached, and `draft` is a switch. */
   flags: string;
   /** The fewest and the most operands. Any number by default. */
   operands?: [fewest: number, most: number];

@@ -1,9 +1,7 @@
 import { GitHubError, invalidInput, quoted } from "../core/errors.js";
 import { heredocAt } from "./heredoc.js";
 import { unsupported } from "./refusal.js";
-
-/** Room for GitHub's longest body, and under the 128 KiB that Linux allows one argument. */
-const MAX_COMMAND_BYTES = 120_000;
+import { MAX_ARGUMENT_BYTES } from "./run-program.js";
 
 const QUOTE_IT = "Run one plain command at a time, and put text in single quotes.";
 
@@ -61,8 +59,8 @@ export async function readLine(
   isForShell = true,
 ): Promise<{ words: string[]; input?: string }> {
   if (typeof line !== "string" || line.trim() === "") throw invalidInput("command: is required");
-  if (Buffer.byteLength(line) > MAX_COMMAND_BYTES) {
-    throw new GitHubError("too_large", `A command has at most ${MAX_COMMAND_BYTES} bytes. Use --body-file.`);
+  if (Buffer.byteLength(line) > MAX_ARGUMENT_BYTES) {
+    throw new GitHubError("too_large", `A command has at most ${MAX_ARGUMENT_BYTES} bytes. Use --body-file.`);
   }
   if (line.includes("\0") || !line.isWellFormed()) {
     throw invalidInput("command: it holds a NUL or half of a surrogate pair, which no program can be given.");

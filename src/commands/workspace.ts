@@ -5,11 +5,12 @@ import type { Host } from "../core/api.js";
 import { invalidInput, quoted } from "../core/errors.js";
 import type { Limits } from "../core/limits.js";
 import { Checkout, UNATTENDED } from "./checkout.js";
+import type { CommandOptions } from "./command-options.js";
 import { pathFrom } from "./outgoing.js";
 import type { Command } from "./parse.js";
 import { hostnameOf } from "./places.js";
 import { unsupported } from "./refusal.js";
-import type { CommandOptions, Effect } from "./types.js";
+import type { Effect } from "./types.js";
 
 /** With the spellings that Windows takes for it. */
 const GIT_FOLDER = /^(?:\.git[. ]*|git~1)(?::|$)/i;

@@ -1,4 +1,4 @@
-import { foldersAbove } from "./names.js";
+import { baseName, foldersAbove } from "./names.js";
 import { asBytes, compileWildmatch } from "./wildmatch.js";
 
 /** A path's attributes: `true` for `name`, `false` for `-name`, and the text of `name=text`. Others are absent. */
@@ -38,7 +38,7 @@ function parseSettings(text: string): Setting[] | undefined {
 
 function matcherOf(pattern: string): Rule["fits"] {
   const fits = compileWildmatch(pattern.replace(/^\//, ""));
-  return pattern.includes("/") ? fits : (path) => fits(path.slice(path.lastIndexOf("/") + 1));
+  return pattern.includes("/") ? fits : (path) => fits(baseName(path));
 }
 
 /** The rules come strongest first. */

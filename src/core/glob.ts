@@ -1,4 +1,5 @@
 import { compileAutomaton, type State } from "./automaton.js";
+import { baseName } from "./names.js";
 
 export const MAX_GLOB_LENGTH = 300;
 /** The time for each character of a path grows with these. */
@@ -132,7 +133,7 @@ export function globProblem(glob: string): string | undefined {
   return glob.includes("!(") ? "is not supported; use *, **, ?, [abc], {a,b} and a leading !" : undefined;
 }
 
-/** Why some globs cannot be used together, if they cannot. One with no star or `+(` soon fails on a path, and is free. */
+/** Why some globs cannot be used together, if they cannot. Only those count that are tried all along a path. */
 export function costProblem(globs: readonly string[]): string | undefined {
   const costly = globs.filter((glob) => /\*|\+\(/.test(glob) || (isGlob(glob) && !glob.includes("/")));
   const wildcards = costly.join("").match(/\*+|[?[,|]/g)?.length ?? 0;
@@ -144,7 +145,7 @@ export function costProblem(globs: readonly string[]): string | undefined {
 function compileAsWritten(glob: string): (path: string) => boolean {
   const end: State = { next: [] };
   const fits = compileAutomaton(parse(glob)(end), end);
-  return glob.includes("/") ? fits : (path) => fits(path.slice(path.lastIndexOf("/") + 1));
+  return glob.includes("/") ? fits : (path) => fits(baseName(path));
 }
 
 /**

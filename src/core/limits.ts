@@ -18,19 +18,21 @@ export interface Limits {
   maxResponseBytes: number;
 }
 
+export const MIB = 1024 * 1024;
+
 export const DEFAULT_LIMITS: Limits = {
   maxPages: 10,
   maxOutputChars: 60_000,
   timeoutMs: 60_000,
   maxWaitMs: 10_000,
   writeSpacingMs: 1000,
-  maxFileBytes: 2 * 1024 * 1024,
-  maxArchiveBytes: 256 * 1024 * 1024,
-  maxResponseBytes: 48 * 1024 * 1024,
+  maxFileBytes: 2 * MIB,
+  maxArchiveBytes: 256 * MIB,
+  maxResponseBytes: 48 * MIB,
 };
 
 /** Below this, a page has no room for content beside its heading and its cursor. */
 export const MIN_OUTPUT_CHARS = 500;
 
-/** In UTF-8, for a character as JavaScript counts them. */
+/** The most UTF-8 bytes that one unit of a string's `length` can take. */
 export const MOST_BYTES_PER_CHAR = 3;

@@ -84,3 +84,8 @@ export function commentIdIn(address: string): string | undefined {
 export function foldersAbove(path: string): string[] {
   return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }
+
+/** `c.ts` for `a/b/c.ts`. */
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}

@@ -22,11 +22,8 @@ export function compilePattern(pattern: string): PathTest {
   const wanted = withoutMarks(pattern);
   const isNamed: PathTest = (path) => path === wanted || path.startsWith(`${wanted}/`);
   if (!isGlob(wanted) || globProblem(wanted)) return isNamed;
-  if (wanted.endsWith("/*")) {
-    const fits = compileGlob(wanted);
-    return (path) => isNamed(path) || fits(path);
-  }
-  const fits = compileGlob(`${wanted.includes("/") ? "" : "**/"}${wanted}{,/**}`);
+  const atAnyDepth = wanted.includes("/") ? "" : "**/";
+  const fits = compileGlob(wanted.endsWith("/*") ? wanted : `${atAnyDepth}${wanted}{,/**}`);
   return (path) => isNamed(path) || fits(path);
 }
 
@@ -51,7 +48,7 @@ export function hasWindowsSeparator(path: string): boolean {
 
 export const USE_SLASHES = "has a backslash; separate folders with /";
 
-/** To follow the word that a path was not found. */
+/** A sentence to add to a "not found" message, if one of the paths has a backslash. */
 export function backslashHint(...paths: (string | undefined)[]): string {
   return paths.some((path) => path?.includes("\\")) ? " Folders are separated by /, not by a backslash." : "";
 }

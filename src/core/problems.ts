@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { quoted } from "./errors.js";
+import { invalidInput, quoted } from "./errors.js";
 import { CLIENT_NAMES, type FieldPath, type Problem, sayProblem } from "./wording.js";
 
 const TYPE_NAMES: Record<string, string> = {
@@ -76,6 +76,17 @@ export function check<Value>(
     problems: error.issues.map((issue) => problemOf(issue, under)),
     invalidKeys: new Set(error.issues.map(({ path }) => path[0])),
   };
+}
+
+/**
+ * The parsed value, or one `invalid_input` for all of its problems.
+ * @param subject What the value is, if the messages should say so: `options`.
+ */
+export function parseOrRefuse<Value>(schema: z.ZodType<Value>, value: unknown, subject?: string): Value {
+  const checked = check(schema, value);
+  if (checked.problems)
+    throw invalidInput(...(subject ? within(subject, checked.problems) : checked.problems));
+  return checked.value;
 }
 
 /** The problems of a later check, without those about a field that an earlier one has found fault with. */

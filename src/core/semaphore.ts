@@ -15,8 +15,8 @@ export interface SemaphoreOptions {
   /** Work with the same key shares the semaphore, across the process. */
   key: Key;
   size: number;
-  /** On workerd, the time after which a holder is taken to have been cancelled. */
-  leaseMs: number;
+  /** On workerd, the time after which a holder is taken to have been cancelled. Default: never. */
+  leaseMs?: number;
   signal?: AbortSignal;
 }
 
@@ -40,7 +40,7 @@ function semaphoreFor(key: Key): Semaphore {
 
 async function enterByPolling(
   holder: Holder,
-  { key, size, leaseMs, signal }: SemaphoreOptions,
+  { key, size, leaseMs = Number.POSITIVE_INFINITY, signal }: SemaphoreOptions,
 ): Promise<void> {
   for (;;) {
     const { holders } = semaphoreFor(key);
@@ -98,5 +98,5 @@ export function oneAtATime<Value>(
   work: () => Promise<Value>,
   signal?: AbortSignal,
 ): Promise<Value> {
-  return withSemaphore({ key, size: 1, leaseMs: Number.POSITIVE_INFINITY, signal }, work);
+  return withSemaphore({ key, size: 1, signal }, work);
 }

@@ -27,14 +27,14 @@ export interface Chunk<Piece> extends Page<Piece> {
 /** The chunks of something long, each fetched only when it is asked for. */
 export type Chunks<Piece> = AsyncIterable<Chunk<Piece>> | Iterable<Chunk<Piece>>;
 
-export interface Budget<Piece> {
+interface Budget<Piece> {
   items: number;
   pages: number;
   chars: number;
   sizeOf(piece: Piece): number;
 }
 
-export type Taken<Piece> = Omit<Page<Piece>, "next"> & { rest?: PiecePosition };
+type Taken<Piece> = Omit<Page<Piece>, "next"> & { rest?: PiecePosition };
 
 /**
  * Takes whole pieces until the item, page or character budget runs out, and names the first piece left out.

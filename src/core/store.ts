@@ -24,7 +24,7 @@ export interface Store {
 /** Part of every key, so that a release never misreads the entries of another format. */
 const FORMAT_VERSION = "v1";
 
-export type EntryKind =
+type EntryKind =
   | "cache"
   | "ledger"
   | "pause"

@@ -1,4 +1,4 @@
-import { kept, type LogEntry } from "./entry.js";
+import { detachEntry, type LogEntry, rankOf } from "./entry.js";
 import { isPass, Rank } from "./signals.js";
 
 /** What test runners put above the output of a failed test or of a program that it ran. */
@@ -26,13 +26,13 @@ export function endsOutput(output: readonly LogEntry[], { body, line, signal }: 
   );
 }
 
-function isWorrying({ signal }: LogEntry): boolean {
-  return (signal?.rank ?? Rank.none) >= Rank.hint;
+function isWorrying(entry: LogEntry): boolean {
+  return rankOf(entry) >= Rank.hint;
 }
 
 /** Adds a line to captured output, which keeps its heading, its signs of trouble and its end. */
 export function addOutput(output: LogEntry[], entry: LogEntry): void {
-  if (output.push(kept(entry)) <= KEPT_LINES) return;
+  if (output.push(detachEntry(entry)) <= KEPT_LINES) return;
   const plain = output.findIndex((other, index) => index > 0 && !isWorrying(other));
   output.splice(plain > 0 && plain < KEPT_LINES / 2 ? plain : 1, 1);
 }

@@ -1,3 +1,4 @@
+import { isFromRunner } from "./entry.js";
 import { Rank } from "./signals.js";
 import type { StepOutput } from "./step-output.js";
 
@@ -27,9 +28,7 @@ export function suspicionOf({ reports, tail, hidesExitCode }: StepOutput): numbe
 export function mayFollowFrom(failed: StepOutput, earlier: StepOutput): boolean {
   const missesSomething = failed.tail.slice(-LAST_LINES).some(({ body }) => MISSING.test(body));
   if (missesSomething) return true;
-  const hasOwnCause = failed.reports.some(
-    ({ rank, head }) => rank === Rank.diagnosis && !head.body.startsWith("##["),
-  );
+  const hasOwnCause = failed.reports.some(({ rank, head }) => rank === Rank.diagnosis && !isFromRunner(head));
   const suspicion = suspicionOf(earlier);
   return suspicion === 3 || (suspicion === 2 && (!hasOwnCause || failed.tail.length <= FEW_LINES));
 }

@@ -1,6 +1,6 @@
 import { detach, type NumberedLine } from "./clean.js";
 import { prefixOf } from "./prefix.js";
-import { type Signal, signalOf, TROUBLE } from "./signals.js";
+import { Rank, type Signal, signalOf, TROUBLE } from "./signals.js";
 
 /** A line of a step's output, as the scan sees it. */
 export interface LogEntry extends NumberedLine {
@@ -42,7 +42,7 @@ export function isFromAnother(one: LogEntry, other: LogEntry): boolean {
 }
 
 /** A copy that does not keep the line's batch in memory. */
-export function kept(entry: LogEntry): LogEntry {
+export function detachEntry(entry: LogEntry): LogEntry {
   const text = detach(entry.text);
   const body = text.slice(text.length - entry.body.length);
   return { ...entry, text, body, source: entry.source && detach(entry.source) };
@@ -69,4 +69,13 @@ export function toEntry(line: number, whole: string): LogEntry {
     shape: SHAPE.exec(body)?.[0] ?? "",
     signal: (late ? signalOf(late) : undefined) ?? (TROUBLE.test(body) ? signalOf(body, isTimed) : undefined),
   };
+}
+
+export function rankOf({ signal }: LogEntry): number {
+  return signal?.rank ?? Rank.none;
+}
+
+/** Whether the runner printed the line, as in `##[error]…`, and not the step's program. */
+export function isFromRunner({ body }: LogEntry): boolean {
+  return body.startsWith("##[");
 }

@@ -5,7 +5,7 @@ import type { NumberedLine } from "./clean.js";
 import { selectLogLines } from "./select.js";
 import { StepScanner, type StepWindow } from "./steps.js";
 
-export interface Excerpt {
+interface Excerpt {
   lines: NumberedLine[];
   totalLines: number;
   /** Lines of the failed steps that read as errors and are not among `lines`. */

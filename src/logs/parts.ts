@@ -21,6 +21,7 @@ async function* joined(open: Open, first: Download): AsyncGenerator<Uint8Array> 
       part = await open(reached);
       // A server that ignores ranges would only send the same start again.
       if (part.offset !== reached) {
+        // Leaving a loop early is what closes the response.
         for await (const _ of part.chunks) break;
         throw error;
       }

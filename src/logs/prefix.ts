@@ -11,7 +11,7 @@ const OWN_TIME = new RegExp(
 );
 
 /** What stands before the words of a line. */
-export interface Prefix {
+interface Prefix {
   length: number;
   /** Which of several parallel programs printed the line, or "". */
   source: string;

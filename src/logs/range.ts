@@ -7,7 +7,7 @@ export interface LinePosition extends LogOffset {
   index: number;
 }
 
-export interface RangeQuery {
+interface RangeQuery {
   startLine: number;
   endLine: number;
   matches?(text: string): Promise<boolean>;

@@ -1,6 +1,6 @@
 import { addOutput, endsOutput, isOutputHeading } from "./captured.js";
 import { detach } from "./clean.js";
-import { isFromAnother, kept, type LogEntry, likeness } from "./entry.js";
+import { detachEntry, isFromAnother, isFromRunner, type LogEntry, likeness, rankOf } from "./entry.js";
 import { dropFromMiddle, isSourceOf } from "./frames.js";
 import { BLANKET_MARK, FAILS_ON_WARNINGS, FRAME, isPass, QUOTED_SOURCE, Rank, RETRY } from "./signals.js";
 
@@ -24,12 +24,13 @@ export interface Report {
 }
 
 /** What is kept of one step's output, whatever its length. */
-export interface Digest {
+export interface ScannedOutput {
   reports: Report[];
   /** The last lines, up to the runner's word that the command ended. An action may go on tidying after that. */
   tail: LogEntry[];
+  /** How many lines had each `shape`. */
   shapes: Map<string, number>;
-  /** The latest lines that were among the first of their shape: all that marks a message in unknown words. */
+  /** The latest lines with a rare first word. An error in words that we do not know stands out only so. */
   novel: LogEntry[];
   /** Lines ranked as errors or higher, kept or not. */
   errorLines: number;
@@ -53,7 +54,7 @@ const MAX_COUNTED = 5000;
 const ROUTINE_COUNT = 12;
 const NOVEL_COUNT = 4;
 
-export function isRoutine({ shapes }: Pick<Digest, "shapes">, { shape }: LogEntry): boolean {
+export function isRoutine({ shapes }: Pick<ScannedOutput, "shapes">, { shape }: LogEntry): boolean {
   return (shapes.get(shape) ?? 0) >= ROUTINE_COUNT;
 }
 
@@ -62,6 +63,7 @@ export function namesFile({ body }: LogEntry): boolean {
   return body.length < 200 && /^(?:\S+ ){0,3}[^\s]*\w\.[a-z]{1,6}:?$/.test(body);
 }
 
+/** Whether a line starts like `1) `, as some test runners list their failures. */
 function isNumbered({ signal }: LogEntry): boolean {
   return signal?.role === "title" && signal.rank === Rank.hint;
 }
@@ -70,18 +72,18 @@ function isNumbered({ signal }: LogEntry): boolean {
 function isAside({ head, entries }: Report, entry: LogEntry): boolean {
   return (
     isFromAnother(head, entry) &&
-    (entry.signal?.rank ?? 0) < Rank.summary &&
+    rankOf(entry) < Rank.summary &&
     entry.line - (entries.at(-1) ?? head).line <= MAX_ASIDE_LINES
   );
 }
 
 function formOf({ head, entries }: Report): Report["form"] {
   if (head.signal?.role === "note") return "note";
-  if (head.signal?.role !== "title" || head.body.startsWith("##[")) return "message";
-  const isExplained = entries.some((entry) =>
-    entry.shape !== head.shape || entry.signal?.role !== "title"
-      ? entry.signal || entry.indent > head.indent
-      : false,
+  if (head.signal?.role !== "title" || isFromRunner(head)) return "message";
+  const isAnotherName = ({ shape, signal }: LogEntry): boolean =>
+    shape === head.shape && signal?.role === "title";
+  const isExplained = entries.some(
+    (entry) => !isAnotherName(entry) && (entry.signal || entry.indent > head.indent),
   );
   return isExplained ? "explained" : "name";
 }
@@ -129,21 +131,20 @@ export class ReportCollector {
       this.start(entry, entry.signal.role === "place" ? Rank.diagnosis : entry.signal.rank);
     if (this.open?.rank === Rank.diagnosis) this.lastFailure = this.open;
     this.followOutput(entry);
-    if ((entry.signal?.rank ?? 0) >= Rank.error) this.errorLines++;
+    if (rankOf(entry) >= Rank.error) this.errorLines++;
     if (entry.signal) this.failsOnWarnings ||= FAILS_ON_WARNINGS.test(entry.body);
     if (entry.indent === 0 && !entry.signal) this.heading = entry;
     if (this.recent.push(entry) > TAIL_LINES * 2) this.recent = this.recent.slice(-TAIL_LINES);
-    if (entry.signal?.rank === Rank.summary && entry.body.startsWith("##["))
-      this.ending = this.recent.slice();
+    if (entry.signal?.rank === Rank.summary && isFromRunner(entry)) this.ending = this.recent.slice();
   }
 
-  finish(): Digest {
+  finish(): ScannedOutput {
     this.close();
     return {
       reports: [...this.byRank.values()].flat().sort((left, right) => left.head.line - right.head.line),
-      tail: (this.ending ?? this.recent).slice(-TAIL_LINES).map(kept),
+      tail: (this.ending ?? this.recent).slice(-TAIL_LINES).map(detachEntry),
       shapes: this.shapes,
-      novel: this.novel.map(kept),
+      novel: this.novel.map(detachEntry),
       errorLines: this.errorLines,
       failsOnWarnings: this.failsOnWarnings,
     };
@@ -155,7 +156,7 @@ export class ReportCollector {
     if (!failure) return;
     const isNear = this.output || entry.line - (failure.entries.at(-1)?.line ?? 0) <= MAX_OUTPUT_GAP;
     if (isNear && failure.outputs.length < MOST_OUTPUTS && isOutputHeading(entry)) {
-      this.output = [kept(entry)];
+      this.output = [detachEntry(entry)];
       failure.outputs.push(this.output);
     } else if (this.output && endsOutput(this.output, entry)) this.output = undefined;
     else if (this.output) addOutput(this.output, entry);
@@ -166,7 +167,7 @@ export class ReportCollector {
       .slice(-LINES_BEFORE)
       .filter((entry) => head.line - entry.line <= LINES_BEFORE + 2 && !isFromAnother(head, entry));
     const { heading } = this;
-    const isListed = head.indent > 0 || head.body.startsWith("##[");
+    const isListed = head.indent > 0 || isFromRunner(head);
     if (heading && isListed && namesFile(heading) && !before.includes(heading)) {
       before.unshift(heading);
     }
@@ -246,7 +247,7 @@ export class ReportCollector {
     if (known && ++known.count > KEPT_ALIKE && report.rank !== Rank.summary) return;
     if (!known && this.counts.size < MAX_COUNTED) this.counts.set(detach(key), report.alike);
 
-    const entries = report.entries.map(kept);
+    const entries = report.entries.map(detachEntry);
     const form = formOf(report);
     const ofRank = this.byRank.get(report.rank + form) ?? [];
     this.byRank.set(report.rank + form, ofRank);
@@ -255,7 +256,7 @@ export class ReportCollector {
       form,
       head: entries[0] ?? report.head,
       entries,
-      before: report.before.map(kept),
+      before: report.before.map(detachEntry),
     });
     if (ofRank.length > KEPT_FIRST + KEPT_LAST) ofRank.splice(KEPT_FIRST, 1);
   }

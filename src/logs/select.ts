@@ -1,6 +1,6 @@
 import { tellingOutput } from "./captured.js";
 import type { NumberedLine } from "./clean.js";
-import { isFromAnother, type LogEntry, likeness } from "./entry.js";
+import { isFromAnother, isFromRunner, type LogEntry, likeness, rankOf } from "./entry.js";
 import { withoutFrames } from "./frames.js";
 import { FORMS, isRoutine, type Report } from "./reports.js";
 import { GIST, LogSelection } from "./selection.js";
@@ -11,7 +11,7 @@ import { hasWords, isInformative } from "./trim.js";
 
 /** A report this near the step's end is likely what ended it. */
 const NEAR_END_LINES = 12;
-/** The same, with the lines that hold no words. */
+/** The same bound when lines without words are counted too. */
 const NEAR_END_AT_MOST = 30;
 /** What a step prints this often, it also prints when it passes. */
 const COMMON_COUNT = 3;
@@ -26,14 +26,14 @@ const CROWD_OF_NOTES = 8;
 const FILLED = { found: 0.4, guessed: 0.46, unknown: 0.7 };
 const MOST_ROUTINE_LINES = 3;
 
-/** The first of each kind. */
+/** The first of the reports that read alike. */
 function distinct(reports: readonly Report[]): Report[] {
   return reports.filter((report) => reports.find(({ alike }) => alike === report.alike) === report);
 }
 
 /** What a report says went wrong, without the test's name and the values. */
 function reasonOf({ head, entries }: Report): string {
-  const message = entries.find((entry) => entry !== head && (entry.signal?.rank ?? 0) >= Rank.hint) ?? head;
+  const message = entries.find((entry) => entry !== head && rankOf(entry) >= Rank.hint) ?? head;
   return likeness(message.body.replace(/^\S+[:(]\d\S* /, "").replace(/(["'`‘]).*?["'`’]/g, "_"));
 }
 
@@ -56,7 +56,7 @@ function unusualFirst(step: StepOutput, reports: readonly Report[]): Report[] {
 
 /** A failed test's name does not say why, nor does a script's own "the check failed". */
 function isTheCause({ head, form, entries }: Report): boolean {
-  if (head.body.startsWith("##[")) return entries.some(({ body }) => /\d,\d|:\d/.test(body));
+  if (isFromRunner(head)) return entries.some(({ body }) => /\d,\d|:\d/.test(body));
   return form !== "name";
 }
 
@@ -98,7 +98,7 @@ function addCircumstances(selection: LogSelection, lastLines: readonly LogEntry[
     selection.addLines(odd.slice(-MOST_ODD_LINES).reverse(), 0.2);
   // With nothing worse in sight, warnings may be what a linter failed on.
   const warnings = distinct(selection.ofRank(Rank.warning));
-  const hasFindings = selection.ofRank(Rank.diagnosis).some(({ head }) => !head.body.startsWith("##["));
+  const hasFindings = selection.ofRank(Rank.diagnosis).some(({ head }) => !isFromRunner(head));
   if (step.hasFailed && !hasFindings)
     selection.addReports([...warnings.slice(0, 3), ...warnings.slice(-5)], 6, 0.45);
 }
@@ -180,7 +180,7 @@ export function selectLogLines(
   const lines = chosen.map(({ line, text }) => ({ line, text }));
   return {
     lines: step.title ? [step.title, ...lines] : lines,
-    omitted: step.errorLines - chosen.filter(({ signal }) => (signal?.rank ?? 0) >= Rank.error).length,
+    omitted: step.errorLines - chosen.filter((entry) => rankOf(entry) >= Rank.error).length,
     spent: selection.spent,
   };
 }

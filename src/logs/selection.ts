@@ -15,7 +15,7 @@ function costOf(text: string): number {
   return (text.match(TOKEN)?.length ?? 0) + 3;
 }
 
-function messageOf({ body }: LogEntry): string {
+function wordsOf({ body }: LogEntry): string {
   return body.replace("##[error]", "");
 }
 
@@ -24,12 +24,11 @@ export class LogSelection {
   readonly chosen = new Map<number, LogEntry>();
   spent = 0;
   private readonly said = new Set<string>();
-  readonly step: StepOutput;
-  private readonly budget: number;
 
-  constructor(step: StepOutput, budget: number) {
-    this.step = step;
-    this.budget = budget;
+  constructor(
+    readonly step: StepOutput,
+    private readonly budget: number,
+  ) {
     if (step.title) this.spent = costOf(step.title.text);
   }
 
@@ -53,7 +52,7 @@ export class LogSelection {
   }
 
   isNew(entry: LogEntry): boolean {
-    return !this.said.has(messageOf(entry));
+    return !this.said.has(wordsOf(entry));
   }
 
   ofRank(rank: number): Report[] {
@@ -75,7 +74,7 @@ export class LogSelection {
       if (spent > this.budget || (spent > limit && (room === 0 || this.spent + room > limit))) return false;
       this.spent = spent;
       this.chosen.set(entry.line, { ...entry, text });
-      this.said.add(messageOf(entry));
+      this.said.add(wordsOf(entry));
     }
     return true;
   }

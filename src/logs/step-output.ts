@@ -1,8 +1,8 @@
 import type { LogEntry } from "./entry.js";
-import type { Digest } from "./reports.js";
+import type { ScannedOutput } from "./reports.js";
 
 /** The output of one step. */
-export interface StepOutput extends Digest {
+export interface StepOutput extends ScannedOutput {
   /** The runner's line that names the command. */
   title?: { line: number; text: string };
   /** The first lines of its script, after the one in the title. */
@@ -13,6 +13,8 @@ export interface StepOutput extends Digest {
   leads: StepOutput[];
   /** The runner reported an error in it. */
   hasFailed: boolean;
+  /** It ran at the time of a step that the API lists as failed. */
   isInWindow: boolean;
+  /** It is one of the runner's steps after the job. */
   isCleanUp: boolean;
 }

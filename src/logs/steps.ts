@@ -2,7 +2,7 @@ import { cleanLine, detach, isStamped, stampTimeOf } from "./clean.js";
 import { HIDES_EXIT_CODE, mayFollowFrom, suspicionOf } from "./earlier.js";
 import { shorten, toEntry } from "./entry.js";
 import { HunkReader } from "./hunks.js";
-import { type Digest, ReportCollector } from "./reports.js";
+import { ReportCollector, type ScannedOutput } from "./reports.js";
 import { Rank } from "./signals.js";
 import type { StepOutput } from "./step-output.js";
 
@@ -39,13 +39,14 @@ function isGate({ title, script, tail, hasFailed }: StepOutput): boolean {
   );
 }
 
+/** How likely a step is to have failed the job. Each sign outweighs all the later ones together. */
 function weightOf({ hasFailed, isInWindow, isCleanUp, reports, tail }: StepOutput): number {
   const hasErrors = reports.some(({ rank }) => rank >= Rank.summary);
   const signs = [hasFailed, isInWindow, !isCleanUp, !hasFailed && hasErrors, tail.length > 0];
   return signs.reduce((weight, sign) => weight * 2 + Number(sign), 0);
 }
 
-function newStep(title: StepOutput["title"], isCleanUp: boolean): Omit<StepOutput, keyof Digest> {
+function newStep(title: StepOutput["title"], isCleanUp: boolean): Omit<StepOutput, keyof ScannedOutput> {
   return {
     title,
     script: [],
@@ -73,11 +74,8 @@ export class StepScanner {
   private isInHeader = false;
   private isInMessage = false;
   private lastRaw = "";
-  private readonly windows: readonly StepWindow[];
 
-  constructor(windows: readonly StepWindow[]) {
-    this.windows = windows;
-  }
+  constructor(private readonly windows: readonly StepWindow[]) {}
 
   add(line: number, raw: string): void {
     const text = cleanLine(raw);

@@ -1,6 +1,6 @@
-import type { LogEntry } from "./entry.js";
+import { isFromRunner, type LogEntry, rankOf } from "./entry.js";
 import { innermostFrames, withoutFrames } from "./frames.js";
-import { type Digest, isDiffLine, isRoutine, namesFile, type Report } from "./reports.js";
+import { isDiffLine, isRoutine, namesFile, type Report, type ScannedOutput } from "./reports.js";
 import { BLANKET_MARK, FRAME, isPass, QUOTED_SOURCE, Rank, TROUBLE } from "./signals.js";
 
 /** Says nothing new: the link between two tracebacks, the second header of a diff, a row of a table of figures. */
@@ -22,8 +22,8 @@ export function hasWords({ body }: LogEntry): boolean {
 }
 
 /** Whether a line near an error could be part of it. */
-export function isInformative(digest: Digest, entry: LogEntry): boolean {
-  return hasWords(entry) && !isPass(entry.body) && !isRoutine(digest, entry);
+export function isInformative(scanned: ScannedOutput, entry: LogEntry): boolean {
+  return hasWords(entry) && !isPass(entry.body) && !isRoutine(scanned, entry);
 }
 
 /** Where a tool marks the line at fault among those it quotes, that one is enough. */
@@ -65,7 +65,7 @@ function underHeading({ head, entries }: Report): LogEntry[] {
 export function gistOf(report: Report): LogEntry[] {
   const { head, entries, before } = report;
   const strong = withoutRepeats(entries).filter(
-    (entry) => entry !== head && standsOut(entry) && (entry.signal?.rank ?? 0) >= Rank.error,
+    (entry) => entry !== head && standsOut(entry) && rankOf(entry) >= Rank.error,
   );
   const file =
     (/^(?:##\[error\] *)?\d+:\d+ /.test(head.body) ||
@@ -82,11 +82,11 @@ export function gistOf(report: Report): LogEntry[] {
 }
 
 /** The most telling lines of a report, best first: the nearer to a signal, the better. */
-export function reportLines(digest: Digest, report: Report): LogEntry[] {
+export function reportLines(scanned: ScannedOutput, report: Report): LogEntry[] {
   const { head } = report;
-  const startsItself = head.signal?.role === "title" && !head.body.startsWith("##[");
+  const startsItself = head.signal?.role === "title" && !isFromRunner(head);
   const lastRoutine = report.before.findLastIndex(
-    (entry) => hasWords(entry) && !isInformative(digest, entry),
+    (entry) => hasWords(entry) && !isInformative(scanned, entry),
   );
   const before = report.before.filter((entry, index) => {
     // A test's own messages can come just above its verdict.
@@ -106,7 +106,12 @@ export function reportLines(digest: Digest, report: Report): LogEntry[] {
       entry.indent > head.indent ||
       FRAME.test(entry.body) ||
       entry.shape === head.shape;
-    if (isTied || QUOTED_SOURCE.test(entry.body) || isDiffLine(report, entry) || isInformative(digest, entry))
+    if (
+      isTied ||
+      QUOTED_SOURCE.test(entry.body) ||
+      isDiffLine(report, entry) ||
+      isInformative(scanned, entry)
+    )
       after.push(entry);
   }
 

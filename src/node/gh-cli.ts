@@ -1,13 +1,16 @@
-import { PLAIN_GH, responseOf } from "../commands/gh-cli-output.js";
+import * as z from "zod";
+import { PLAIN_GH } from "../commands/gh-program.js";
 import { type ProgramOptions, type ProgramResult, runProgram } from "../commands/run-program.js";
 import type { Host, Transport } from "../core/api.js";
-import { GitHubError, invalidInput, messageOf, quoted, reword } from "../core/errors.js";
+import { GitHubError, messageOf, quoted, reword } from "../core/errors.js";
 import { DEFAULT_LIMITS } from "../core/limits.js";
+import { parseOrRefuse } from "../core/problems.js";
 import { withSemaphore } from "../core/semaphore.js";
 import { resolveHost } from "../transport/host.js";
 import { MOST_TRANSPORT_REQUESTS } from "../transport/read.js";
 import { NotSentError, type TransportInit, tooLarge } from "../transport/wire.js";
 import { findGh } from "./gh-cli-discovery.js";
+import { responseOf } from "./gh-cli-response.js";
 
 /** Which `gh` to run, and against which host. */
 export interface GhCliOptions {
@@ -31,18 +34,11 @@ const ENVIRONMENT = { ...PLAIN_GH, GH_DEBUG: "1" };
 /** Old versions send these to any host but github.com, such as the storage that a log redirects to. */
 const NO_ENTERPRISE_TOKEN = { GH_ENTERPRISE_TOKEN: undefined, GITHUB_ENTERPRISE_TOKEN: undefined };
 
-function checked(options: GhCliOptions): { ghPath?: string; host: Host } {
-  const problems = Object.entries(options).flatMap(([key, value]) => {
-    if (key !== "ghPath" && key !== "hostname")
-      return `ghCli has no option ${quoted(key)}, only ghPath and hostname.`;
-    return value === undefined || typeof value === "string" ? [] : `${key} must be a string.`;
-  });
-  if (problems.length > 0) throw invalidInput(...problems);
+function readOptions(options: GhCliOptions): { ghPath?: string; host: Host } {
+  const schema = z.strictObject({ ghPath: z.string().trim(), hostname: z.string() }).partial();
+  const { ghPath, hostname } = parseOrRefuse(schema, options, "ghCli");
   try {
-    return {
-      ghPath: options.ghPath?.trim() || undefined,
-      host: resolveHost(options.hostname || "github.com"),
-    };
+    return { ghPath: ghPath || undefined, host: resolveHost(hostname || "github.com") };
   } catch (error) {
     throw reword(error as GitHubError, messageOf(error).replace("baseUrl", "hostname"));
   }
@@ -74,7 +70,7 @@ function argumentsFor(host: Host, url: string, { method = "GET", headers }: Requ
  * const github = createGitHub({ transport: ghCli() });
  */
 export function ghCli(options: GhCliOptions = {}): Transport {
-  const { ghPath, host } = checked(options);
+  const { ghPath, host } = readOptions(options);
   let program = ghPath;
   let flags = [ESCAPES_FLAG];
 
@@ -83,12 +79,7 @@ export function ghCli(options: GhCliOptions = {}): Transport {
     const file = program;
     if (!file)
       throw new NotSentError("unsupported", `The GitHub CLI (gh) is not installed. ${INSTALL_ADVICE}`);
-    const gate = {
-      key: "gh",
-      size: MOST_TRANSPORT_REQUESTS,
-      leaseMs: Number.POSITIVE_INFINITY,
-      signal: settings.signal,
-    };
+    const gate = { key: "gh", size: MOST_TRANSPORT_REQUESTS, signal: settings.signal };
     try {
       return await withSemaphore(gate, () =>
         runProgram(file, args, {

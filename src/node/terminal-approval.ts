@@ -53,7 +53,7 @@ async function discardTypeAhead(input: NodeJS.ReadableStream): Promise<void> {
 }
 
 /** Only a bare yes allows. Any other text is a no, and its reason: "n too blunt", or just "too blunt". */
-function readLine(line: string, by: string | undefined): ApprovalAnswer | ApprovalOutcome {
+function answerIn(line: string, by: string | undefined): ApprovalAnswer | ApprovalOutcome {
   const word = line.toLowerCase();
   const allowed = Object.hasOwn(ANSWERS, word) ? ANSWERS[word] : undefined;
   const reason = allowed ? "" : line.replace(/^no?(?:$|[\s,.:;]+)/i, "");
@@ -87,7 +87,7 @@ async function prompt(
       signal: request.signal,
     });
     const answer = (await Promise.race([question.catch(() => undefined), closed]))?.trim();
-    return answer === undefined ? "cancelled" : readLine(answer, options.by);
+    return answer === undefined ? "cancelled" : answerIn(answer, options.by);
   } finally {
     terminal.close();
   }

@@ -1,7 +1,7 @@
 import type { SyntaxNode } from "@lezer/common";
 import type { Found } from "./types.js";
 
-export type TextOf = (node: SyntaxNode | null | undefined) => string;
+type TextOf = (node: SyntaxNode | null | undefined) => string;
 
 /** Says what a node of one type defines, if anything. */
 export type Rule = (node: SyntaxNode, textOf: TextOf) => Pick<Found, "kind" | "name" | "owner"> | undefined;

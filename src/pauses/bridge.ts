@@ -115,9 +115,9 @@ function bridge(tool: Tool, { dialect = "plain", resume, store }: AdapterOptions
 
   async function run(attempt: Attempt): Promise<Reply> {
     const waiting = async (): Promise<unknown> => (await plans(attempt)).waiting();
-    // Reads go on while the store is down; the client still refuses one that needs a person.
     const unsaved = failedHolds.get(attempt.id);
     failedHolds.delete(attempt.id);
+    // Reads go on while the store is down; the client still refuses one that needs a person.
     if (mayPause && (await (tool.readOnly ? waiting().catch(() => false) : waiting()))) throw unanswered();
     const reply = await callUnasked(attempt);
     return unsaved && !reply.success && /nobody to ask/.test(reply.output) ? failed(unsaved) : reply;

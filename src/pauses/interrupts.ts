@@ -47,7 +47,7 @@ type Action = (attempt: Attempt) => Promise<Reply>;
 const BY_ID = "The host must resume each interrupt by its id.";
 
 /** The last call in line for each task. A `ToolNode` runs a turn's calls in one task, all again on each resume. */
-const lines = new WeakMap<Scratchpad, Promise<unknown>>();
+const lastInLine = new WeakMap<Scratchpad, Promise<unknown>>();
 
 /** Interrupts the graph, or says what to do with the call. */
 async function decide(
@@ -61,6 +61,7 @@ async function decide(
   if (ranAt && Date.now() - Number(ranAt) > ANSWERED_MS) throw ranLongAgo();
   if (ranAt) return bridge.run;
 
+  // A named answer is one that the host gave by this interrupt's id. Any other reaches every task of the step.
   const hasNamedAnswer = (): boolean => scratchpad.interruptCounter + 1 < scratchpad.resume.length;
   if (!hasNamedAnswer() && scratchpad.nullResume === undefined) {
     const plan = await bridge.hold(attempt, step);
@@ -69,6 +70,7 @@ async function decide(
       return bridge.run;
     }
     await saved.note("order", scratchpad.interruptCounter + 1);
+    // This throws to pause the graph. If it returns, it has taken an answer that was meant for another call.
     interrupt({ ...plan, tool: bridge.tool.name, toolCallId: attempt.id } satisfies GitHubInterrupt);
     throw ambiguous(BY_ID);
   }
@@ -109,12 +111,12 @@ export async function respondInGraph(
   const task = { scratchpad, step: configurable.checkpoint_map?.[""] ?? "", interrupt };
   // Once a call has interrupted, those behind it in line end with the same throw, having planned and sent nothing.
   // That is why this is a chain of promises: `oneAtATime` would let the next call run.
-  const turn = (lines.get(scratchpad) ?? Promise.resolve()).then(() =>
+  const turn = (lastInLine.get(scratchpad) ?? Promise.resolve()).then(() =>
     decide(bridge, attempt, task).catch((error): Action => {
       if (error?.is_bubble_up) throw error;
       return bridge.tool.readOnly ? bridge.run : async () => failed(error);
     }),
   );
-  lines.set(scratchpad, turn);
+  lastInLine.set(scratchpad, turn);
   return (await turn)(attempt);
 }

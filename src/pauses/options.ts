@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { invalidInput } from "../core/errors.js";
-import { check } from "../core/problems.js";
+import { parseOrRefuse } from "../core/problems.js";
 import type { Store } from "../core/store.js";
 import { isRecord } from "../core/values.js";
 import type { Dialect } from "../tools/dialects.js";
@@ -29,7 +28,5 @@ const optionsSchema = z
   .partial();
 
 export function readAdapterOptions(options: AdapterOptions): AdapterOptions {
-  const checked = check(optionsSchema, options);
-  if (checked.problems) throw invalidInput(...checked.problems);
-  return checked.value;
+  return parseOrRefuse(optionsSchema, options);
 }

@@ -64,7 +64,6 @@ export interface SavedPlans {
   siblings(step: unknown): Promise<{ isListed: boolean; hasRival: boolean }>;
 }
 
-const WAITING_MS = APPROVAL_LIFE_MS;
 /** Less than the life of a write's once-only record, so that no ticket outlives the proof that it was used. */
 export const ANSWERED_MS = 0.95 * DAY_MS;
 
@@ -72,8 +71,7 @@ const ownStoreOf = lazyPer<Tool, Store>(() => memoryStore());
 
 function placeOf(tool: Tool, given: Store | undefined): { store: Store; conversationId?: string } {
   if (tool.pausing) return tool.pausing.place();
-  const store = given ?? ownStoreOf(tool);
-  return { store };
+  return { store: given ?? ownStoreOf(tool) };
 }
 
 function hashOf(...parts: unknown[]): Promise<string> {
@@ -99,6 +97,7 @@ export async function savedPlans(
   const binding = await hashOf(tool.name, attempt.input);
   const keyOf = (...parts: string[]): string =>
     storeKey("plan", conversationId, attempt.thread ?? "", attempt.id, ...parts);
+  // The id alone leads to the hash of the latest tool and input, and with that hash to the pause itself.
   const bindingKey = keyOf();
   const waitingKey = keyOf(binding);
   const answeredKey = keyOf(binding, "answered");
@@ -116,8 +115,8 @@ export async function savedPlans(
   }
 
   async function save(plan: Plan): Promise<Saved> {
-    await store.set(bindingKey, binding, { ttlMs: WAITING_MS });
-    return keepFirst(waitingKey, { plan, ticket: crypto.randomUUID() }, WAITING_MS);
+    await store.set(bindingKey, binding, { ttlMs: APPROVAL_LIFE_MS });
+    return keepFirst(waitingKey, { plan, ticket: crypto.randomUUID() }, APPROVAL_LIFE_MS);
   }
 
   async function answer(): Promise<Saved | undefined> {
@@ -134,7 +133,7 @@ export async function savedPlans(
   async function join(step: unknown): Promise<void> {
     for (let slot = 0; ; slot++) {
       const key = await slotKey(step, slot);
-      if (await store.claim(key, waitingKey, { ttlMs: WAITING_MS })) return;
+      if (await store.claim(key, waitingKey, { ttlMs: APPROVAL_LIFE_MS })) return;
       if ((await store.get(key)) === waitingKey) return;
     }
   }
@@ -159,7 +158,9 @@ export async function savedPlans(
 
   return {
     note: (name, value) =>
-      guarded(async () => store.claim(await noteKey(name), JSON.stringify(value), { ttlMs: WAITING_MS })),
+      guarded(async () =>
+        store.claim(await noteKey(name), JSON.stringify(value), { ttlMs: APPROVAL_LIFE_MS }),
+      ),
     noted: (name) => guarded(async () => readStored(store, await noteKey(name), z.unknown())),
     join: (step) => guarded(() => join(step)),
     siblings: (step) => guarded(() => siblings(step)),

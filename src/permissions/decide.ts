@@ -56,6 +56,7 @@ function nearMiss(
 }
 
 /**
+ * Rules on one need, in the order: fence, `deny`, `allow` and lasting grants, then single-use grants and the mode.
  * @param filtered The caller will drop each item that is not permitted, so only a refusal of the whole stops it.
  */
 export function decide(rules: Rules, grants: Grants, need: TypedPermission, filtered = false): Ruling {

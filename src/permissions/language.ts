@@ -1,4 +1,5 @@
 import { GitHubError, invalidInput, messageOf, quoted } from "../core/errors.js";
+import { isRecord } from "../core/values.js";
 import { nameOfResource, RESOURCES, type Resource, VALUE_RULES } from "./resources.js";
 import type { Action, Permission, PermissionScope, TypedPermission, WriteKind } from "./types.js";
 
@@ -20,6 +21,7 @@ const EXAMPLE = 'gh.update({"org": "acme", "repo": "app", "pr": "7"})';
 
 export const STOP_ADVICE = "It can never be granted: stop, and tell the user why.";
 
+/** Which kind of thing a permission is about, by the keys that it has: `pr`, `path+ref`, or empty. */
 export function resourceOf(permission: Partial<Record<Key, unknown>>): string {
   return RESOURCE_KEYS.filter((key) => permission[key] !== undefined).join("+");
 }
@@ -45,7 +47,8 @@ export function asSpelled({
   return rest;
 }
 
-function split(text: string): Record<string, unknown> {
+/** The action and the keys of a spelled permission, as yet unchecked. */
+function fieldsOf(text: string): Record<string, unknown> {
   if (text.length > MAX_LENGTH) throw invalidInput(`a permission has at most ${MAX_LENGTH} characters.`);
   const [, action, json] = /^([^(]*)\((.*)\)$/s.exec(text.trim()) ?? [];
   if (json === undefined)
@@ -58,7 +61,7 @@ function split(text: string): Record<string, unknown> {
       `the scope of ${quoted(text)} is not JSON (${messageOf(error)}). Write it like ${EXAMPLE}.`,
     );
   }
-  if (!fields || typeof fields !== "object" || Array.isArray(fields) || "action" in fields) {
+  if (!isRecord(fields) || "action" in fields) {
     throw invalidInput(`the scope of ${quoted(text)} must be one object, as in ${EXAMPLE}.`);
   }
   // JSON.parse keeps the last of two equal keys, while a person reading the text may trust the first.
@@ -110,7 +113,7 @@ function readValues(
 }
 
 /** Reads `only` into `parsed`, and gives what is wrong with it. */
-function readOnly(only: unknown, parsed: TypedPermission): string[] {
+function readKinds(only: unknown, parsed: TypedPermission): string[] {
   const known = kindsTakenBy(parsed);
   if (known.length === 0)
     return ['"only" narrows gh.update on an issue or pull request, and gh.create or gh.update on a release.'];
@@ -128,7 +131,7 @@ export function parseAmong(ownActions: readonly OwnAction[], permission: Permiss
     action: typedAction,
     only,
     ...fields
-  }: Record<string, unknown> = typeof permission === "string" ? split(permission) : { ...permission };
+  }: Record<string, unknown> = typeof permission === "string" ? fieldsOf(permission) : { ...permission };
   if (typeof typedAction !== "string") throw invalidInput(`a permission needs an action, as in ${EXAMPLE}.`);
   const wanted = typedAction.trim().toLowerCase();
   const own = ownActions.find(({ name }) => name.toLowerCase() === wanted);
@@ -156,7 +159,7 @@ export function parseAmong(ownActions: readonly OwnAction[], permission: Permiss
   }
   const senseless = problems.length === 0 && resource?.problem?.(parsed);
   if (senseless) problems.push(senseless);
-  if (problems.length === 0 && only !== undefined) problems.push(...readOnly(only, parsed));
+  if (problems.length === 0 && only !== undefined) problems.push(...readKinds(only, parsed));
   if (problems.length > 0) throw invalidInput(...problems.map((problem) => `${action}: ${problem}`));
   return parsed;
 }

@@ -49,13 +49,16 @@ export const needs = {
     on(scope, "workflow.dispatch", { path: file, ref }),
 };
 
+/** The `gh.read` of the same issue, pull request, release or discussion. */
+export function toRead(need: TypedPermission): TypedPermission {
+  return { ...need, action: "gh.read", kinds: undefined, only: undefined };
+}
+
 /** What it takes to read the thing that a write acts on. A new issue or pull request has no such thing yet. */
 export function readBehind(write: TypedPermission): TypedPermission | undefined {
   if (write.action.startsWith("git.")) return needs.contents({ owner: write.org, name: write.repo });
   const isNewItem = write.action === "gh.create" && write.release === undefined;
-  return write.action.startsWith("gh.") && !isNewItem
-    ? { ...write, action: "gh.read", kinds: undefined, only: undefined }
-    : undefined;
+  return write.action.startsWith("gh.") && !isNewItem ? toRead(write) : undefined;
 }
 
 /** Each permission once, with all the kinds for which it is needed. */

@@ -4,6 +4,7 @@ import type { TypedPermission } from "./language.js";
 import { covers, valueCovers } from "./match.js";
 import type { Rules } from "./policy.js";
 
+/** The parts of a need that lie in these places. */
 function within(need: TypedPermission, places: readonly Place[]): TypedPermission[] {
   const narrower = (left: string, right: string): string => (valueCovers(left, right) ? right : left);
   return places
@@ -11,6 +12,7 @@ function within(need: TypedPermission, places: readonly Place[]): TypedPermissio
     .map(({ org, repo }) => ({ ...need, org: narrower(org, need.org), repo: narrower(repo, need.repo) }));
 }
 
+/** Drops each part that another covers. Of equal ones, the first stays. */
 function withoutRepeats(parts: TypedPermission[]): TypedPermission[] {
   const isRepeat = (part: TypedPermission, index: number): boolean =>
     parts.some((other, at) => covers(other, part) && (at < index || !covers(part, other)));
@@ -38,11 +40,11 @@ export function withinReach(
     return { need, fenced, open: held.length > 0 ? held : fenced.filter(isOpen) };
   });
   return withoutRepeats(
-    reaches.flatMap(({ need: { org, repo }, need, fenced, open }) => {
-      if (
-        reaches.some((other) => other.need.org === org && other.need.repo === repo && other.open.length > 0)
-      )
-        return open;
+    reaches.flatMap(({ need, fenced, open }) => {
+      const isPlaceOpen = reaches.some(
+        (other) => other.need.org === need.org && other.need.repo === need.repo && other.open.length > 0,
+      );
+      if (isPlaceOpen) return open;
       return fenced.length > 0 ? fenced : [need];
     }),
   );

@@ -5,7 +5,7 @@ import type { Action, PermissionScope, ResourceKey, TypedPermission, WriteKind }
 export const OWN = "own";
 
 /** What a key of a permission may hold, besides `"*"`. */
-export interface ValueRule {
+interface ValueRule {
   /** The one spelling of a value, or undefined if it is not valid. */
   canonical(value: string): string | undefined;
   /** Ends the sentence "it must be …". */
@@ -42,6 +42,12 @@ const NUMBER: ValueRule = {
   expected: 'a number or "*"',
 };
 
+/** The problem of a permission to create something that names it in advance. */
+function namesNewOne(creating: Action, key: ResourceKey, reason: string): Resource["problem"] {
+  return (permission) =>
+    permission.action === creating && permission[key] !== "*" && `${reason}: "${key}" must be "*".`;
+}
+
 function item(key: "issue" | "pr", actions: Action[]): Resource {
   return {
     actions,
@@ -52,10 +58,7 @@ function item(key: "issue" | "pr", actions: Action[]): Resource {
       },
     },
     kinds: { "gh.update": ["comment", "label", "assign", "edit", "close", "resolve", "sync"] },
-    problem: (permission) =>
-      permission.action === "gh.create" &&
-      permission[key] !== "*" &&
-      `a new item has no number yet: "${key}" must be "*".`,
+    problem: namesNewOne("gh.create", key, "a new item has no number yet"),
   };
 }
 
@@ -102,10 +105,7 @@ export const RESOURCES: readonly Resource[] = [
     actions: ["gh.read", "gh.create", "gh.update"],
     keys: { discussion: NUMBER },
     kinds: { "gh.update": ["comment"] },
-    problem: ({ action, discussion }) =>
-      action === "gh.create" &&
-      discussion !== "*" &&
-      'a new one has no number yet: "discussion" must be "*".',
+    problem: namesNewOne("gh.create", "discussion", "a new one has no number yet"),
   },
   {
     actions: ["alert.read"],
@@ -128,8 +128,7 @@ export const RESOURCES: readonly Resource[] = [
       },
     },
     scope: "account",
-    problem: ({ action, gist }) =>
-      action === "gist.create" && gist !== "*" && 'a new one has no id yet: "gist" must be "*".',
+    problem: namesNewOne("gist.create", "gist", "a new one has no id yet"),
   },
   // The repository itself: its description, settings and labels.
   { actions: ["gh.read"], keys: {} },

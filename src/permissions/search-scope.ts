@@ -13,13 +13,13 @@ export interface Qualifier {
 }
 
 /** A `repo:`, `org:`, `user:` or `owner:` qualifier. */
-export interface ScopeQualifier extends Qualifier {
+interface ScopeQualifier extends Qualifier {
   /** One for each value of a comma list, with `name: "*"` for an owner. Undefined stands for `@me` or a bad name. */
   scopes: (Scope | undefined)[];
 }
 
 /** An `is:` or `type:` qualifier that chooses between issues and pull requests. */
-export interface KindQualifier extends Qualifier {
+interface KindQualifier extends Qualifier {
   /** One for each value of a comma list that names a kind. */
   kinds: ("issue" | "pr")[];
 }
@@ -31,8 +31,6 @@ export interface SearchQuery {
   operators: number;
   /** It has an `OR` outside quotes, in a group or not. */
   hasOr: boolean;
-  /** It has an `OR` outside all groups, past which a qualifier that is added to the query does not reach. */
-  hasBareOr: boolean;
   /** A quote is left open, and would swallow what is added after the query. */
   hasOpenQuote: boolean;
   /** Its parentheses do not pair up, so it could close a group that is put around it. */
@@ -100,7 +98,6 @@ export function readSearchQuery(query: string): SearchQuery {
     kinds: [],
     operators: 0,
     hasOr: false,
-    hasBareOr: false,
     hasOpenQuote: false,
     hasUnpairedParenthesis: false,
     hasEscapedQuote: query.includes('\\"'),
@@ -115,10 +112,8 @@ export function readSearchQuery(query: string): SearchQuery {
     if (token.text === "(") groupsUnderNot.push(isUnderNot);
     else if (token.text === ")") {
       if (groupsUnderNot.pop() === undefined) found.hasUnpairedParenthesis = true;
-    } else if (token.text === "OR") {
-      found.hasOr = true;
-      if (groupsUnderNot.length === 0) found.hasBareOr = true;
-    } else addQualifier(found, token, isUnderNot);
+    } else if (token.text === "OR") found.hasOr = true;
+    else addQualifier(found, token, isUnderNot);
   }
   if (groupsUnderNot.length > 0) found.hasUnpairedParenthesis = true;
   return found;

@@ -1,5 +1,7 @@
 import type { LRUCache } from "lru-cache";
-import { GitHubError, invalidInput, quoted } from "../core/errors.js";
+import { GitHubError, invalidInput } from "../core/errors.js";
+import { MIB } from "../core/limits.js";
+import { unknownKeys } from "../core/problems.js";
 import type { Store } from "../core/store.js";
 
 /** The size of a {@link memoryStore}. */
@@ -14,7 +16,6 @@ interface StoredValue {
   bytes: number;
 }
 
-const MIB = 1024 * 1024;
 const MAX_RECORD_BYTES = 256 * MIB;
 const ENTRY_OVERHEAD_BYTES = 128;
 
@@ -34,8 +35,9 @@ function entryOf(key: string, value: string, ttlMs: number): StoredValue {
  * const clients = tokens.map((token) => createGitHub({ token, store }));
  */
 export function memoryStore({ maxCacheBytes = 64 * MIB, ...others }: MemoryStoreOptions = {}): Store {
-  const [unknown] = Object.keys(others);
-  if (unknown) throw invalidInput(`unknown key ${quoted(unknown)} (the keys are: maxCacheBytes)`);
+  // Checked by hand, since every client makes a store at start-up and a schema takes time to build.
+  const unknown = Object.keys(others);
+  if (unknown.length > 0) throw invalidInput(unknownKeys(unknown, ["maxCacheBytes"]));
   if (!Number.isSafeInteger(maxCacheBytes) || maxCacheBytes < 0) {
     throw invalidInput("maxCacheBytes must be a whole number of bytes, 0 or more.");
   }

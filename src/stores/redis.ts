@@ -5,7 +5,8 @@
 
 import * as z from "zod";
 import { GitHubError, invalidInput, messageOf } from "../core/errors.js";
-import { check } from "../core/problems.js";
+import { MIB } from "../core/limits.js";
+import { parseOrRefuse } from "../core/problems.js";
 import type { Store } from "../core/store.js";
 import { withTimeout } from "../core/timeout.js";
 import { keepInCache } from "./redis-cache.js";
@@ -45,7 +46,7 @@ const optionsSchema = z.strictObject({
   maxCacheBytes: z
     .int()
     .min(0)
-    .default(16 * 1024 * 1024),
+    .default(16 * MIB),
   neverEvicts: z.boolean().default(false),
 });
 
@@ -78,9 +79,7 @@ export function redisStore(client: NodeRedisClient | IoRedisClient, options: Red
       "redisStore needs a node-redis or ioredis client, such as `await createClient().connect()`.",
     );
   }
-  const checked = check(optionsSchema, options);
-  if (checked.problems) throw invalidInput(...checked.problems);
-  const { prefix, timeoutMs, maxCacheBytes, neverEvicts } = checked.value;
+  const { prefix, timeoutMs, maxCacheBytes, neverEvicts } = parseOrRefuse(optionsSchema, options);
   const server = servers.get(client) ?? {};
   servers.set(client, server);
 

@@ -28,7 +28,7 @@ test("a missing gh is named, with the way to install it", async () => {
 });
 
 test("refuses options that are wrong or contradict it", () => {
-  expect(() => ghCli({ path: "gh" })).toThrow(/no option "path"/);
+  expect(() => ghCli({ path: "gh" })).toThrow(/unknown key "path"/);
   expect(() => ghCli({ hostname: "github.com/acme" })).toThrow(/hostname/);
   expect(() => createGitHub({ transport: ghCli(), token: "token" })).toThrow(/transport/);
   expect(() => createGitHub({ transport: ghCli(), baseUrl: "git.acme.example" })).toThrow(/baseUrl/);

@@ -23,13 +23,11 @@ describe("readSearchQuery", () => {
   ])("finds the scopes of %j", (query, scopes) => expect(asked(query)).toEqual(scopes));
 
   it.each([
-    ["a OR b", true, true],
-    ["(a OR b) c", true, false],
-    ["(a)OR(b)", true, true],
-    ['"a OR b" ORM', false, false],
-  ])("finds the OR of %j", (query, hasOr, hasBareOr) =>
-    expect(readSearchQuery(query)).toMatchObject({ hasOr, hasBareOr }),
-  );
+    ["a OR b", true],
+    ["(a OR b) c", true],
+    ["(a)OR(b)", true],
+    ['"a OR b" ORM', false],
+  ])("finds the OR of %j", (query, hasOr) => expect(readSearchQuery(query)).toMatchObject({ hasOr }));
 
   it("finds kinds, and no other use of is: or type:", () => {
     const { kinds } = readSearchQuery('is:open IS:PR -type:issue type:Bug is:"pull-request" "is:issue"');

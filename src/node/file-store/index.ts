@@ -2,13 +2,14 @@ import { createHash } from "node:crypto";
 import { join, resolve } from "node:path";
 import * as z from "zod";
 import { GitHubError, invalidInput, messageOf } from "../../core/errors.js";
-import { check } from "../../core/problems.js";
+import { MIB } from "../../core/limits.js";
+import { parseOrRefuse } from "../../core/problems.js";
 import { oneAtATime } from "../../core/semaphore.js";
 import type { Store } from "../../core/store.js";
 import { readCached, writeCached } from "./cache.js";
-import { BLOCK_BYTES, foldersIn, prepare, remove } from "./files.js";
+import { foldersIn, prepare, remove } from "./files.js";
 import { claimRecord, readRecord, removeVersions, versionsOf, writeRecord } from "./records.js";
-import { makeRoom, onDisk, slackOf } from "./sweep.js";
+import { makeRoom, onDisk, recordOnDisk, slackOf } from "./sweep.js";
 
 /** The size of a {@link fileStore}. */
 export interface FileStoreOptions {
@@ -17,8 +18,6 @@ export interface FileStoreOptions {
   /** Room for plans and records of writes, which are never dropped early: past it, new ones are refused. Default 256 MiB. */
   maxRecordBytes?: number;
 }
-
-const MIB = 1024 * 1024;
 
 function expiryAfter(ttlMs: number): number {
   return Math.min(Math.ceil(Date.now() + ttlMs), Number.MAX_SAFE_INTEGER);
@@ -36,7 +35,7 @@ export function fileStore(folder: string, options: FileStoreOptions = {}): Store
     throw invalidInput("fileStore needs the path of a folder.");
   if (/^~(?:[/\\]|$)/.test(folder))
     throw invalidInput("Only a shell expands ~. Build the folder's path with os.homedir().");
-  const checked = check(
+  const room = parseOrRefuse(
     z.strictObject({
       maxCacheBytes: z
         .int()
@@ -49,8 +48,7 @@ export function fileStore(folder: string, options: FileStoreOptions = {}): Store
     }),
     options,
   );
-  if (checked.problems) throw invalidInput(...checked.problems);
-  const room = checked.value;
+
   const folders = foldersIn(resolve(folder));
 
   /** Works on a key's two possible places. A process's steps on one key keep their order, as in other stores. */
@@ -82,7 +80,7 @@ export function fileStore(folder: string, options: FileStoreOptions = {}): Store
     });
   }
 
-  const recordBytes = (value: string): number => BLOCK_BYTES + onDisk(Buffer.byteLength(value));
+  const recordBytes = (value: string): number => recordOnDisk(Buffer.byteLength(value));
   const removeRecord = async (record: string): Promise<void> =>
     removeVersions(record, await versionsOf(record));
 

@@ -17,6 +17,11 @@ export function onDisk(bytes: number): number {
   return Math.max(Math.ceil(bytes / BLOCK_BYTES), 1) * BLOCK_BYTES;
 }
 
+/** A record is a folder with a file in it. */
+export function recordOnDisk(bytes: number): number {
+  return BLOCK_BYTES + onDisk(bytes);
+}
+
 /** What may be written between two sweeps. A sweep leaves this much of the cache's room free. */
 export function slackOf({ maxCacheBytes, maxRecordBytes }: Room): number {
   return Math.min(maxCacheBytes || maxRecordBytes, maxRecordBytes) / 8;
@@ -42,7 +47,7 @@ async function trim(folder: string, maxBytes: number, maxAgeMs: number): Promise
 async function sweepRecord(record: string): Promise<number> {
   const versions = await versionsOf(record);
   const live = liveAmong(versions);
-  if (live) return BLOCK_BYTES + onDisk((await stat(live.path).catch(ignoring("ENOENT")))?.size ?? 0);
+  if (live) return recordOnDisk((await stat(live.path).catch(ignoring("ENOENT")))?.size ?? 0);
   await removeVersions(record, versions);
   return 0;
 }

@@ -1,22 +1,10 @@
+import { NEVER_CONNECTED, SIGNED_OUT_EXIT_CODE } from "../commands/gh-program.js";
+import type { ProgramResult } from "../commands/run-program.js";
 import type { Host } from "../core/api.js";
 import { GitHubError } from "../core/errors.js";
 import { isRepositoryAddress } from "../transport/address.js";
 import { isSuccess } from "../transport/answer.js";
 import { NotSentError } from "../transport/wire.js";
-import type { ProgramResult } from "./run-program.js";
-
-/** Keeps gh from colouring, prompting and nagging. Undefined removes a variable, and those two override NO_COLOR. */
-export const PLAIN_GH = {
-  CLICOLOR_FORCE: undefined,
-  GH_FORCE_TTY: undefined,
-  NO_COLOR: "1",
-  GH_PROMPT_DISABLED: "1",
-  GH_NO_UPDATE_NOTIFIER: "1",
-};
-
-export const SIGNED_OUT_EXIT_CODE = 4;
-export const NEVER_CONNECTED =
-  /\bdial (?:tcp|unix)|error connecting to|TLS handshake|x509:|failed to verify certificate/;
 
 /** What gh complained of, without its trace and without addresses, one of which may be signed. */
 function complaintIn(stderr: string): string {
