@@ -53,6 +53,7 @@ function add<Action>(rules: Rule<Action>[], rule: Rule<Action>): Rule<Action> {
 
 /** A stateful local GitHub. docs/testing.md is its manual. */
 export class Sandbox {
+  /** @internal */
   readonly world = new World();
   /** The account behind `token`. */
   readonly login = VIEWER;

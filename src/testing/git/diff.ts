@@ -9,12 +9,16 @@ interface PathChange {
   previousPath?: string;
   similarity?: number;
 }
+
+/** One file's part of a diff. */
 export interface FileDiff extends PathChange {
   status: "added" | "removed" | "modified" | "renamed" | "changed";
   binary: boolean;
   additions: number;
   deletions: number;
+  /** @internal */
   edits: Edit[];
+  /** @internal */
   hunks: Hunk[];
   /** The hunks without the last newline, as GitHub gives them. Empty when no line changed. */
   patch: string;

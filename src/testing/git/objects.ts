@@ -1,11 +1,16 @@
 import { createHash } from "node:crypto";
 import { cached } from "../collections.js";
 
+/** A file, an executable, a symbolic link, a submodule or a directory. */
 export type Mode = "100644" | "100755" | "120000" | "160000" | "040000";
+
+/** What a git tree holds under one name. */
 export interface Entry {
   mode: Mode;
   sha: string;
 }
+
+/** Who made a commit or a tag, and when. */
 export interface Signature {
   name: string;
   email: string;
@@ -13,6 +18,8 @@ export interface Signature {
   /** Null when the address belongs to no account. */
   login: string | null;
 }
+
+/** A git commit in the sandbox. */
 export interface Commit {
   sha: string;
   tree: string;

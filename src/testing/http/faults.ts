@@ -35,7 +35,10 @@ export type Fault =
   | (typeof FAULT_NAMES)[number]
   | RateLimitFault
   | { redirect: string; status?: number }
-  | { edit(body: Record<string, unknown>): unknown }
+  | {
+      /** Changes the real JSON answer in place, or gives another. */
+      edit(body: Record<string, unknown>): unknown;
+    }
   | { status: number; body?: unknown; headers?: Record<string, string> };
 
 /** What reaches the client: an answer, perhaps only half of it, or none. */

@@ -11,6 +11,7 @@ export interface Listening {
   url: string;
   /** The second origin, which holds logs and stands in for foreign hosts. */
   storageUrl: string;
+  /** Stops the servers, and closes their connections. */
   close(): Promise<void>;
 }
 

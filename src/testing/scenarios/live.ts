@@ -98,7 +98,24 @@ export interface OwnThings {
   /** The text of every sample, and the start of each new branch's and tag's name. */
   mark: string;
   /** Called for each sample that wants one. A sample that wants any other kind of thing lacks it. */
-  make: { [Key in keyof Some]?: () => Promise<ReturnType<Some[Key]> | undefined> };
+  make: {
+    /** An issue's number. */
+    issue?(): Promise<number | undefined>;
+    /** A pull request's number. */
+    pull?(): Promise<number | undefined>;
+    /** An open pull request that is no draft. */
+    openPull?(): Promise<{ number: number } | undefined>;
+    /** A review thread's id, with its pull request's number. */
+    thread?(): Promise<{ number: number; thread: string } | undefined>;
+    /** A branch that has no pull request. */
+    branch?(): Promise<string | undefined>;
+    /** A branch to start from. */
+    ref?(): Promise<string | undefined>;
+    /** The path of a small text file. */
+    path?(): Promise<string | undefined>;
+    /** The tag of a release. */
+    tag?(): Promise<string | undefined>;
+  };
   /** The same for a module's own kinds, by their names, such as `label`. */
   makeByName?: Record<string, () => Promise<unknown>>;
 }
@@ -142,7 +159,7 @@ export function liveSampler(
   function obtain(wanted: Findable<unknown>): Promise<unknown> | undefined {
     if (!own) return wanted.find(github);
     const [key] = Object.entries(KINDS).find(([, each]) => each === wanted) ?? [];
-    return (key ? own.make[key as keyof Some] : own.makeByName?.[wanted.name])?.();
+    return (key ? own.make[key as keyof OwnThings["make"]] : own.makeByName?.[wanted.name])?.();
   }
 
   async function fill(scenario: Scenario): Promise<LiveSample> {

@@ -3,6 +3,7 @@ import { digest, VIEWER, type World } from "./world.js";
 
 // What belongs to one account: its notifications and its gists.
 
+/** What `repo.addNotification` takes. */
 export interface NotificationSeed {
   title?: string;
   /** Default `Issue`. */
@@ -15,6 +16,8 @@ export interface NotificationSeed {
   user?: string;
   updatedAt?: string;
 }
+
+/** A thread in an account's notifications. */
 export interface NotificationThread extends Required<NotificationSeed> {
   id: number;
   repo: Repo;
@@ -35,6 +38,7 @@ export function addNotification(repo: Repo, seed: NotificationSeed): Notificatio
   return thread;
 }
 
+/** What `sandbox.addGist` takes. */
 export interface GistSeed {
   /** Each file's text, by its name. */
   files: Record<string, string>;
@@ -42,6 +46,8 @@ export interface GistSeed {
   public?: boolean;
   owner?: string;
 }
+
+/** A gist in the sandbox. */
 export interface Gist extends Required<GistSeed> {
   id: string;
   createdAt: string;

@@ -1,7 +1,9 @@
 import type { Repo } from "./repo.js";
 
+/** What raises security alerts. */
 export type Scanner = "dependabot" | "code" | "secret";
 
+/** What `repo.addAlert` takes. */
 export interface AlertSeed {
   kind: Scanner;
   /** The advisory's summary, the rule's description or the secret's display name. */
@@ -17,6 +19,8 @@ export interface AlertSeed {
   secret?: string;
   secretType?: string;
 }
+
+/** A security alert in the sandbox. */
 export interface Alert extends Required<AlertSeed> {
   id: number;
   number: number;

@@ -1,5 +1,6 @@
 import { crc32, deflateRawSync } from "node:zlib";
 
+/** What `run.addArtifact` takes. */
 export interface ArtifactSeed {
   name: string;
   /** By path. They are served as a zip. */
@@ -9,6 +10,7 @@ export interface ArtifactSeed {
   expired?: boolean;
 }
 
+/** What a run uploaded, as the bytes that are served. */
 export interface Artifact {
   id: number;
   nodeId: string;

@@ -2,12 +2,15 @@ import { type Artifact, type ArtifactSeed, zip } from "./artifacts.js";
 import type { Repo } from "./repo.js";
 import { CONTRIBUTOR } from "./world.js";
 
+/** How far a run, a job, a step or a check has got. */
 export interface Progress {
   /** Defaults to "completed". */
   status?: string;
   /** Defaults to "success" once completed. */
   conclusion?: string | null;
 }
+
+/** A check's remark on a line of a file. */
 export interface Annotation {
   path: string;
   line?: number;
@@ -15,6 +18,8 @@ export interface Annotation {
   title?: string;
   message: string;
 }
+
+/** What `repo.addCheck` takes. */
 export interface CheckSeed extends Progress {
   name: string;
   /** A revision. Defaults to the default branch. */
@@ -29,11 +34,15 @@ export interface CheckSeed extends Progress {
   startedAt?: string;
   completedAt?: string;
 }
+
+/** A step of a job. */
 export interface StepSeed extends Progress {
   name: string;
   startedAt?: string;
   completedAt?: string;
 }
+
+/** What `run.addJob` takes. A failed step fails the job. */
 export interface JobSeed extends Omit<CheckSeed, "ref" | "app"> {
   steps?: (string | StepSeed)[];
   /** Served exactly as given. */
@@ -56,6 +65,7 @@ export interface Check extends Omit<CheckSeed, keyof Progress>, Required<Progres
   logExpired?: boolean;
 }
 
+/** What `repo.addStatus` takes. */
 export interface StatusSeed {
   context: string;
   state?: "success" | "failure" | "error" | "pending";
@@ -65,6 +75,8 @@ export interface StatusSeed {
   /** The slug of the App that reported it, if no person did. */
   app?: string;
 }
+
+/** A commit status in the sandbox. */
 export interface Status extends StatusSeed {
   id: number;
   nodeId: string;
@@ -73,6 +85,7 @@ export interface Status extends StatusSeed {
   createdAt: string;
 }
 
+/** What `repo.addWorkflow` takes. */
 export interface WorkflowSeed {
   name?: string;
   state?: string;
@@ -80,6 +93,8 @@ export interface WorkflowSeed {
   dispatch?: boolean;
   inputs?: Record<string, { required?: boolean; default?: string; options?: string[] }>;
 }
+
+/** A workflow in the sandbox. */
 export interface Workflow extends Required<WorkflowSeed> {
   id: number;
   nodeId: string;
@@ -87,6 +102,7 @@ export interface Workflow extends Required<WorkflowSeed> {
   createdAt: string;
 }
 
+/** What `repo.addRun` takes. A failed job fails the run. */
 export interface RunSeed extends Progress {
   /** A file name. Defaults to ci.yml. */
   workflow?: string;
@@ -147,6 +163,7 @@ export function addCheck(repo: Repo, seed: CheckSeed & JobSeed, run?: Run): Chec
   return check;
 }
 
+/** A workflow run in the sandbox. */
 export class Run {
   declare id: number;
   declare nodeId: string;
@@ -204,12 +221,14 @@ export class Run {
     return { status, conclusion };
   }
 
+  /** Adds a job to the latest attempt, unless it names another. */
   addJob(seed: JobSeed): Check {
     const job = addCheck(this.repo, seed, this);
     this.jobs.push(job);
     return job;
   }
 
+  /** Uploads an artifact. */
   addArtifact({ name, files = {}, raw, expired = false }: ArtifactSeed): Artifact {
     const { world } = this.repo;
     const bytes = raw === undefined ? zip(files) : Buffer.from(raw);

@@ -1,11 +1,14 @@
 import { type Authored, authored, type Comment } from "./issue.js";
 import type { Repo } from "./repo.js";
 
+/** What `discussion.addComment` takes. */
 export interface DiscussionCommentSeed extends Authored {
   replies?: (string | Authored)[];
   /** It is the chosen answer. */
   isAnswer?: boolean;
 }
+
+/** What `repo.addDiscussion` takes. */
 export interface DiscussionSeed extends Authored {
   title?: string;
   /** Default `General`. Only `Q&A` takes answers. */
@@ -14,11 +17,15 @@ export interface DiscussionSeed extends Authored {
   locked?: boolean;
   comments?: (string | DiscussionCommentSeed)[];
 }
+
+/** A comment on a discussion, or a reply to one. */
 export interface DiscussionComment extends Comment {
   discussion: Discussion;
   replyTo?: DiscussionComment;
   replies: DiscussionComment[];
 }
+
+/** A category of a repository's discussions. */
 export interface DiscussionCategory {
   nodeId: string;
   name: string;
@@ -33,6 +40,7 @@ export function categoryOf(repo: Repo, name: string): DiscussionCategory {
   return category;
 }
 
+/** A discussion in the sandbox. */
 export class Discussion {
   declare id: number;
   declare nodeId: string;
@@ -68,6 +76,7 @@ export class Discussion {
     for (const comment of seed.comments ?? []) this.addComment(comment);
   }
 
+  /** Adds a comment or, with `replyTo`, a reply. */
   addComment(seed: string | DiscussionCommentSeed, replyTo?: DiscussionComment): DiscussionComment {
     const given = typeof seed === "string" ? { body: seed } : seed;
     const fields = { ...authored(this.repo, given), discussion: this, replyTo, replies: [] };

@@ -2,6 +2,7 @@ import { type Entry, Git, type Mode, SUBMODULE, SYMLINK } from "../git/objects.j
 import type { Protection, Ruleset } from "./branch-rules.js";
 import { CONTRIBUTOR, type World } from "./world.js";
 
+/** A file's new content or mode. Null deletes it. */
 export type Change =
   | string
   | Uint8Array
@@ -9,8 +10,11 @@ export type Change =
   | { content?: string | Uint8Array; mode?: Mode }
   | { symlink: string }
   | { submodule: string; url?: string };
+
+/** What one commit changes, by path. */
 export type Changes = Record<string, Change>;
 
+/** The rest of what `repo.commit` takes. */
 export interface CommitOptions {
   /** The parent. On an existing branch this is a force push. */
   from?: string;
@@ -22,7 +26,9 @@ export interface CommitOptions {
 
 /** The git half of a repository: refs, and the objects behind them. */
 export class GitRepo {
+  /** @internal */
   readonly world: World;
+  /** @internal */
   readonly git: Git;
   /** By full name, such as `refs/heads/main`. */
   readonly refs = new Map<string, string>();
@@ -44,13 +50,17 @@ export class GitRepo {
     return this.refs.size === 0;
   }
 
+  /** The SHA of the branch's tip, if there is such a branch. */
   branch = (name: string) => this.refs.get(`refs/heads/${name}`);
 
+  /** @internal */
   noteNewRef(ref: string): void {
     if (this.newRefLagMs > 0) this.#unseenUntil.set(ref, Date.now() + this.newRefLagMs);
   }
 
+  /** @internal */
   isUnseen = (ref: string) => Date.now() < (this.#unseenUntil.get(ref) ?? 0);
+  /** @internal */
   seenRef = (ref: string) => (this.isUnseen(ref) ? undefined : this.refs.get(ref));
 
   /** Short names and SHAs of the refs under a prefix, sorted. */
@@ -61,6 +71,7 @@ export class GitRepo {
       .sort(([a], [b]) => (a < b ? -1 : 1));
   }
 
+  /** With those that GitHub keeps for pull requests. */
   allRefs(): Map<string, string> {
     return this.refs;
   }
@@ -72,6 +83,7 @@ export class GitRepo {
     return [name, `refs/${name}`, `refs/tags/${name}`, `refs/heads/${name}`].find((each) => refs.has(each));
   }
 
+  /** @internal */
   peel = (sha: string) => this.git.tags.get(sha)?.target ?? sha;
 
   /** The commit that a branch, tag, full ref, SHA or short SHA names, with any `~N` or `^` after it. */
@@ -171,9 +183,12 @@ export class GitRepo {
     return ruleset;
   }
 
+  /** The mode and SHA of what is at a path, by default on the default branch. */
   entry = (path: string, ref?: string) => this.git.entry(this.sha(ref), path);
+  /** A file's content. */
   bytes = (path: string, ref?: string): Buffer | undefined =>
     this.git.blobs.get(this.entry(path, ref)?.sha ?? "");
+  /** A file's content as text. */
   read = (path: string, ref?: string) => this.bytes(path, ref)?.toString();
   /** Newest first. */
   log = (ref?: string) => this.git.history(this.sha(ref));

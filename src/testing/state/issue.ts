@@ -1,6 +1,7 @@
 import type { Repo } from "./repo.js";
 import { CONTRIBUTOR, iso, sameName } from "./world.js";
 
+/** What the seed of anything that someone wrote takes. */
 export interface Authored {
   /** Null for a deleted account. */
   author?: string | null;
@@ -11,6 +12,8 @@ export interface Authored {
   /** Who last edited the body. */
   editor?: string;
 }
+
+/** A comment in the sandbox. */
 export interface Comment {
   id: number;
   nodeId: string;
@@ -23,6 +26,8 @@ export interface Comment {
   editor?: string;
   reactions?: Reaction[];
 }
+
+/** One account's reaction. */
 export interface Reaction {
   id: number;
   nodeId: string;
@@ -30,6 +35,8 @@ export interface Reaction {
   content: string;
   createdAt: string;
 }
+
+/** A label of a repository. */
 export interface Label {
   id: number;
   nodeId: string;
@@ -37,6 +44,8 @@ export interface Label {
   color: string;
   description: string | null;
 }
+
+/** A milestone of a repository. */
 export interface Milestone {
   id: number;
   nodeId: string;
@@ -47,8 +56,11 @@ export interface Milestone {
   dueOn: string | null;
   createdAt: string;
 }
+
+/** A comment's text, alone or with more about it. */
 export type CommentSeed = string | Authored;
 
+/** What `repo.addIssue` takes. */
 export interface IssueSeed extends Authored {
   number?: number;
   title?: string;
@@ -87,6 +99,7 @@ export function authored(repo: Repo, seed: Authored) {
   return { author, body: seed.body ?? "", createdAt, updatedAt, minimized, editor };
 }
 
+/** An issue in the sandbox. It is live: read it after a write, or assign to it. */
 export class Issue {
   declare id: number;
   declare nodeId: string;
@@ -156,6 +169,7 @@ export class Issue {
     this.#blockedBy = blockers;
   }
 
+  /** Marks it as updated. */
   touch(time = this.repo.world.stamp()): void {
     if (time > this.updatedAt) this.updatedAt = time;
   }
@@ -165,8 +179,10 @@ export class Issue {
     this.labels = [...new Set([...this.labels, ...names.map((name) => this.repo.addLabel(name).name)])];
   }
 
+  /** Ignores case. */
   hasLabel = (name: string) => this.labels.some((label) => sameName(label, name));
 
+  /** Adds a comment to its conversation. */
   addComment(seed: CommentSeed): Comment {
     const given = typeof seed === "string" ? { body: seed } : seed;
     const fields = { ...given, ...authored(this.repo, given) };
@@ -177,6 +193,7 @@ export class Issue {
     return comment;
   }
 
+  /** Closes it, by default as completed. */
   close(reason = "completed"): void {
     this.state = "closed";
     this.stateReason = reason;
@@ -184,6 +201,7 @@ export class Issue {
     this.touch(this.closedAt);
   }
 
+  /** Opens it again. */
   reopen(): void {
     this.state = "open";
     this.stateReason = "reopened";

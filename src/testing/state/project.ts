@@ -1,7 +1,10 @@
 import type { Issue } from "./issue.js";
 import { sameName, type World } from "./world.js";
 
+/** The type of a project's field, with its choices if it has any. */
 export type FieldSeed = "text" | "number" | "date" | { options: string[] } | { iterations: string[] };
+
+/** What `sandbox.addProject` takes. */
 export interface ProjectSeed {
   title?: string;
   public?: boolean;
@@ -9,12 +12,16 @@ export interface ProjectSeed {
   /** By name, beside the `Title` and `Status` that every project has. */
   fields?: Record<string, FieldSeed>;
 }
+
+/** A field of a project. */
 export interface ProjectField {
   nodeId: string;
   name: string;
   dataType: string;
   choices: { id: string; name: string }[];
 }
+
+/** An item's place in a project. */
 export interface ProjectRow {
   nodeId: string;
   project: Project;
@@ -24,8 +31,10 @@ export interface ProjectRow {
   values: Record<string, string | number>;
 }
 
+/** A project in the sandbox. */
 export class Project {
   declare nodeId: string;
+  /** @internal */
   readonly world: World;
   readonly owner: string;
   readonly number: number;

@@ -18,6 +18,7 @@ import {
 import { outcomes } from "./rollup.js";
 import { CONTRIBUTOR, digest, VIEWER } from "./world.js";
 
+/** What `repo.addPull` takes. */
 export interface PullSeed extends IssueSeed {
   head?: string;
   base?: string;
@@ -34,6 +35,7 @@ export interface PullSeed extends IssueSeed {
   stack?: { position: number; size: number };
 }
 
+/** How a pull request is merged, and by whom. */
 export interface MergeOptions {
   method?: "merge" | "squash" | "rebase";
   by?: string;
@@ -41,6 +43,7 @@ export interface MergeOptions {
   message?: string;
 }
 
+/** A pull request in the sandbox. It is live, as an issue is. */
 export class Pull extends Issue {
   head: string;
   base: string;
@@ -114,10 +117,12 @@ export class Pull extends Issue {
     return mergeCommits(this.repo.git, this.baseSha, this.headSha);
   }
 
+  /** @internal */
   filesAt(commit: string): FileDiff[] {
     return diffCommits(this.repo.git, this.repo.git.mergeBase(this.baseSha, commit), commit);
   }
 
+  /** @internal */
   fileAt(commit: string, path: string): FileDiff | undefined {
     const index = () => new Map(this.filesAt(commit).map((file) => [file.path, file]));
     return cached(this.#diffs, `${this.baseSha} ${commit}`, index).get(path);
@@ -134,10 +139,12 @@ export class Pull extends Issue {
     this.#laggingAt = this.headSha;
   }
 
+  /** Ends a `lag`. */
   catchUp(): void {
     this.#laggingAt = undefined;
   }
 
+  /** Closes it unmerged. It keeps the commits that it has now. */
   override close(): void {
     this.#closedOn = { head: this.headSha, base: this.baseSha };
     super.close();
@@ -145,11 +152,13 @@ export class Pull extends Issue {
     this.stateReason = null;
   }
 
+  /** Opens it again, at its branches' tips. */
   override reopen(): void {
     this.#closedOn = undefined;
     super.reopen();
   }
 
+  /** Adds a review, with a thread for each of its comments. */
   addReview(seed: ReviewSeed = {}): Review {
     const commit = seed.commit ?? this.headSha;
     const fields = { ...authored(this.repo, seed), pull: this, state: seed.state ?? "COMMENTED", commit };
@@ -184,6 +193,7 @@ export class Pull extends Issue {
     return thread;
   }
 
+  /** Adds a comment to a thread, by default within an empty review of its own. */
   reply(thread: Thread, seed: string | Authored, within?: Review): ReviewComment {
     const fields = authored(this.repo, typeof seed === "string" ? { body: seed } : seed);
     const review = within ?? this.addReview({ author: fields.author });
@@ -236,6 +246,7 @@ export class Pull extends Issue {
     else this.merge(this.autoMerge);
   }
 
+  /** Merges it whatever the base's rules say, and gives the base's new tip. It throws on a conflict. */
   merge({ method = "merge", by = VIEWER, title, message }: MergeOptions = {}): string {
     const { git, world } = this.repo;
     const tree = this.mergedTree;

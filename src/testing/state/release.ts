@@ -1,5 +1,6 @@
 import type { Authored } from "./issue.js";
 
+/** A file of a release. */
 export interface AssetSeed {
   name: string;
   /** Default: that of `content`, or 1,024. */
@@ -12,6 +13,7 @@ export interface AssetSeed {
   id?: number;
 }
 
+/** What `repo.addRelease` takes. */
 export interface ReleaseSeed extends Authored {
   tag: string;
   name?: string | null;
@@ -24,6 +26,8 @@ export interface ReleaseSeed extends Authored {
   immutable?: boolean;
   assets?: AssetSeed[];
 }
+
+/** A release in the sandbox. */
 export interface Release extends Required<Omit<ReleaseSeed, "minimized" | "editor" | "latest">> {
   id: number;
   nodeId: string;

@@ -1,8 +1,10 @@
 import type { Scanner } from "./alerts.js";
 import type { Changes } from "./git-repo.js";
 
+/** What an account was granted in a repository. */
 export type Role = "admin" | "maintain" | "write" | "triage" | "read";
 
+/** A repository's settings, which can be seeded or assigned later. */
 export interface RepoSettings {
   private: boolean;
   /** What every token may do here. With "none", a private repository answers 404. */
@@ -29,6 +31,8 @@ export interface RepoSettings {
   /** Members who conceal it. An App's token sees them as strangers. */
   privateMembers: string[];
 }
+
+/** What `sandbox.addRepo` takes. */
 export interface RepoSeed extends Partial<RepoSettings> {
   /** The first commit. Defaults to a README. */
   files?: Changes;

@@ -21,6 +21,7 @@ import type { Release, ReleaseSeed } from "./release.js";
 import type { RepoSeed, RepoSettings, Role } from "./repo-seed.js";
 import { sameName, VIEWER, type World } from "./world.js";
 
+/** A repository in the sandbox. It is live: read it after a write, or assign to it. */
 export class Repo extends GitRepo implements RepoSettings {
   declare id: number;
   declare nodeId: string;
@@ -93,7 +94,9 @@ export class Repo extends GitRepo implements RepoSettings {
   get forks(): Repo[] {
     return this.world.repos.filter(({ parent }) => parent === this);
   }
+  /** The issue or pull request with this number. */
   issue = (number: number) => this.items.get(number) as Issue;
+  /** The pull request with this number. */
   pull = (number: number) => this.items.get(number) as Pull;
 
   #setName(fullName: string): void {
@@ -107,11 +110,15 @@ export class Repo extends GitRepo implements RepoSettings {
     this.#setName(fullName);
   }
 
+  /** This owner's repository in the same network of forks. */
   forkOf(owner: string): Repo | undefined {
     return this.world.repos.find((repo) => repo.git === this.git && sameName(repo.owner, owner));
   }
 
-  /** @param name An owner, or `owner/name` for a fork with another name. */
+  /**
+   * Forks it, or gives the fork that this owner has.
+   * @param name An owner, or `owner/name` for a fork with another name.
+   */
   fork(name: string, settings: Partial<RepoSettings> = {}): Repo {
     const [owner = name, own] = name.split("/");
     this.world.user(owner);
@@ -137,18 +144,21 @@ export class Repo extends GitRepo implements RepoSettings {
     this.refs.delete(`refs/heads/${name}`);
   }
 
+  /** @internal */
   takeNumber(item: Issue, number = this.#lastNumber + 1): number {
     this.#lastNumber = Math.max(this.#lastNumber, number);
     this.items.set(number, item);
     return number;
   }
 
+  /** Opens an issue, with the next number unless it names one. */
   addIssue(seed: IssueSeed = {}): Issue {
     const issue = new Issue(this, seed);
     if (seed.state === "closed") issue.close(seed.stateReason);
     return issue;
   }
 
+  /** Opens a pull request. A head branch that does not exist is made, with one commit. */
   addPull(seed: PullSeed = {}): Pull {
     const pull = new Pull(this, seed);
     if (seed.state === "closed" && !pull.merged) pull.close();
@@ -162,9 +172,12 @@ export class Repo extends GitRepo implements RepoSettings {
     return discussion;
   }
 
+  /** Raises a security alert. */
   addAlert = (seed: AlertSeed): Alert => addAlert(this, seed);
+  /** Notifies an account, by default that of `sandbox.token`. */
   addNotification = (seed: NotificationSeed = {}): NotificationThread => addNotification(this, seed);
 
+  /** Gives an account write access. */
   addCollaborator(login: string): string {
     if (!this.collaborators.includes(login)) this.collaborators.push(login);
     return login;
@@ -184,11 +197,13 @@ export class Repo extends GitRepo implements RepoSettings {
     return [...new Set([VIEWER, ...holders.map(({ user }) => user), ...this.collaborators])];
   }
 
+  /** Makes a label, or changes the one of that name. */
   addLabel(name: string, seed: Partial<Label> = {}): Label {
     const make = () => this.world.identify("LA", { name, color: "ededed", description: null }, this);
     return Object.assign(cached<Label>(this.labels, name.toLowerCase(), make), seed);
   }
 
+  /** Makes a milestone, or changes the one of that title. */
   addMilestone(title: string, seed: Partial<Milestone> = {}): Milestone {
     const known = this.milestones.find((milestone) => milestone.title === title);
     if (known) return Object.assign(known, seed);
@@ -199,6 +214,7 @@ export class Repo extends GitRepo implements RepoSettings {
     return milestone;
   }
 
+  /** Unless it is a draft, it is published, and its tag is made. */
   addRelease({ latest, ...seed }: ReleaseSeed): Release {
     const defaults = {
       name: null,
@@ -223,13 +239,18 @@ export class Repo extends GitRepo implements RepoSettings {
     if (latest && !release.prerelease) this.latestRelease = release;
   }
 
+  /** Reports a check run from an App outside Actions. */
   addCheck = (seed: CheckSeed): Check => addCheck(this, seed);
 
-  /** The SHA itself, if it is a pull request's test merge. */
+  /**
+   * The SHA itself, if it is a pull request's test merge.
+   * @internal
+   */
   testMerge(sha: string | undefined): string | undefined {
     return sha?.length === 40 && this.pulls.some((pull) => pull.testMergeSha === sha) ? sha : undefined;
   }
 
+  /** Reports a commit status. */
   addStatus(seed: StatusSeed): Status {
     const fields = {
       ...seed,
@@ -241,6 +262,7 @@ export class Repo extends GitRepo implements RepoSettings {
     return status;
   }
 
+  /** Makes a workflow, or changes the one of that file. It commits nothing. */
   addWorkflow(file: string, seed: WorkflowSeed = {}): Workflow {
     const known = this.workflows.find((workflow) => workflow.file === file);
     if (known) return Object.assign(known, seed);
@@ -251,6 +273,7 @@ export class Repo extends GitRepo implements RepoSettings {
     return workflow;
   }
 
+  /** Adds a workflow run, which has passed unless it says otherwise. */
   addRun(seed: RunSeed = {}): Run {
     const run = new Run(this, seed);
     this.runs.push(run);

@@ -4,9 +4,13 @@ import { followLine, type Hunk } from "../git/lines.js";
 import type { Authored, Comment } from "./issue.js";
 import type { Pull } from "./pull.js";
 
+/** `LEFT` is a diff's old text, and `RIGHT` its new. */
 export type Side = "LEFT" | "RIGHT";
+
+/** A review's state, as GitHub spells it. */
 export type ReviewState = "APPROVED" | "CHANGES_REQUESTED" | "COMMENTED" | "PENDING" | "DISMISSED";
 
+/** Where in the diff a thread is. */
 export interface Anchor {
   path: string;
   /** Absent for a comment on the whole file. */
@@ -15,18 +19,23 @@ export interface Anchor {
   startLine?: number;
   startSide?: Side;
 }
+
+/** What `pull.addThread` takes. */
 export interface ThreadSeed extends Anchor, Authored {
   replies?: (string | Authored)[];
   resolved?: boolean;
   /** Threads also become outdated by themselves when a push changes their line. */
   outdated?: boolean;
 }
+
+/** What `pull.addReview` takes. */
 export interface ReviewSeed extends Authored {
   state?: ReviewState;
   commit?: string;
   comments?: ThreadSeed[];
 }
 
+/** A review in the sandbox. */
 export interface Review extends Comment {
   pull: Pull;
   state: ReviewState;
@@ -34,10 +43,14 @@ export interface Review extends Comment {
   /** The threads that this review started. */
   threads: Thread[];
 }
+
+/** A comment in a review thread. */
 export interface ReviewComment extends Comment {
   thread: Thread;
   review: Review;
 }
+
+/** A review thread in the sandbox. */
 export interface Thread extends Anchor {
   id: number;
   nodeId: string;

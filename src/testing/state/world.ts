@@ -5,6 +5,7 @@ import type { Gist } from "./account.js";
 import type { Project } from "./project.js";
 import type { Repo } from "./repo.js";
 
+/** An account in the sandbox. */
 export interface User {
   id: number;
   nodeId: string;
@@ -13,6 +14,7 @@ export interface User {
   type: "User" | "Organization" | "Bot";
 }
 
+/** What `sandbox.addToken` takes. */
 export interface TokenOptions {
   /** The token's text. Made up by default, with the prefix of its kind. */
   token?: string;
