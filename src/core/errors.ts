@@ -96,6 +96,11 @@ export function reword(error: GitHubError, message: string, details: ErrorDetail
   return new GitHubError(error.code, message, { ...detailsOf(error), ...details });
 }
 
+/** The error of a write that failed after these of its steps had landed. */
+export function withLanded(error: GitHubError, landed: string[]): GitHubError {
+  return reword(error, `${error.message}\nAlready done: ${landed.join("; ")}.`, { landed });
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,4 +1,4 @@
-import { GitHubError, reword } from "../core/errors.js";
+import { GitHubError, withLanded } from "../core/errors.js";
 import type { Session } from "../transport/connection.js";
 import type { Tally } from "./bound-session.js";
 import { toGitHubError } from "./call.js";
@@ -9,9 +9,7 @@ export function sendingError(thrown: unknown, session: Session, landed: string[]
     const message = `${error.message} Check whether the write landed before you repeat it.`;
     error = new GitHubError("outcome_unknown", message);
   }
-  return landed.length > 0
-    ? reword(error, `${error.message}\nAlready done: ${landed.join("; ")}.`, { landed })
-    : error;
+  return landed.length > 0 ? withLanded(error, landed) : error;
 }
 
 /** Whether a failed write surely changed nothing. An empty `landed` says that its one lost request left no trace. */

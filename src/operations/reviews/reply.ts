@@ -5,10 +5,10 @@ import { defineWrite } from "../../define/define.js";
 import { body, documented, nonBlank, onPull, optional } from "../../define/fields.js";
 import { sendOrFind } from "../../define/lost-answer.js";
 import { line } from "../../render/line.js";
-import { fromCommentNode } from "../common/graphql-comments.js";
-import { sameText } from "../common/text.js";
-import { latestComments, onThread, readOwnThread, setResolved } from "./thread.js";
+import { onThread, readOwnThread } from "./thread.js";
 import { previewThread } from "./thread-preview.js";
+import { findReply, type PostedReply, setResolved } from "./thread-writes.js";
+import { replying } from "./together.js";
 import type { ThreadReply } from "./types.js";
 
 export const reply = defineWrite({
@@ -30,9 +30,10 @@ export const reply = defineWrite({
       alwaysOneOf: ["comment"],
     },
   },
+  together: replying,
 
   async plan({ number, thread: id, body, resolve = false }, context) {
-    const thread = await readOwnThread(context, number, id);
+    const { thread, hasPendingReview } = await readOwnThread(context, number, id);
     const [first] = thread.comments;
     if (!first) throw new GitHubError("not_found", "The thread has no comment left to reply to.");
     return {
@@ -40,13 +41,14 @@ export const reply = defineWrite({
       preview: [...previewThread(context, number, thread), { label: "Reply", text: body }],
       // A thread stays on its pull request, and GitHub refuses a reply to a comment that is gone.
       cannotGoStale: true,
-      payload: { number, thread: id, to: first.id, body, resolve },
+      payload: { number, thread: id, to: first.id, body, resolve, hasPendingReview },
+      floating: ["hasPendingReview"],
     };
   },
 
   async send({ number, thread, to, body, resolve }, context): Promise<ThreadReply> {
     const { api, repo } = context;
-    const { id, url } = await sendOrFind<{ id: number; url: string }>(
+    const { id, url } = await sendOrFind<PostedReply>(
       context,
       // GraphQL's reply would slip unseen into a pending review, where REST refuses.
       async () => {
@@ -59,13 +61,7 @@ export const reply = defineWrite({
         );
         return { id: posted.id, url: posted.html_url };
       },
-      async (search) => {
-        const latest = (await latestComments(api, thread)).map(fromCommentNode);
-        return search.pick(
-          latest.filter((comment) => sameText(comment.body, body)),
-          (comment) => comment,
-        );
-      },
+      (search) => findReply(context, thread, body, search),
     );
     context.landed(`posted the reply ${url}`);
     if (resolve) await setResolved(context, thread, true);

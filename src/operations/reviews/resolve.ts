@@ -2,8 +2,10 @@ import * as z from "zod";
 import { defineWrite } from "../../define/define.js";
 import { onPull, optional } from "../../define/fields.js";
 import { line } from "../../render/line.js";
-import { onThread, readOwnThread, setResolved } from "./thread.js";
+import { onThread, readOwnThread } from "./thread.js";
 import { previewThread } from "./thread-preview.js";
+import { setResolved } from "./thread-writes.js";
+import { resolving } from "./together.js";
 import type { ThreadState } from "./types.js";
 
 export const resolve = defineWrite({
@@ -19,9 +21,10 @@ export const resolve = defineWrite({
   tokenScopes: "Pull requests: write; as an App, also Contents: write",
   permissions: { "gh.update pr": { on: ({ number }) => number, kinds: ["resolve"] } },
   idempotent: true,
+  together: resolving,
 
   async plan({ number, thread: id, reopen }, context) {
-    const thread = await readOwnThread(context, number, id);
+    const { thread } = await readOwnThread(context, number, id);
     const url =
       thread.comments[0]?.url ?? `${context.api.host.webUrl}/${context.repo.fullName}/pull/${number}`;
     return {

@@ -4,8 +4,7 @@ import { GitHubError, quoted, undefinedOn } from "../../core/errors.js";
 import { lazy } from "../../core/lazy.js";
 import { type Repo, sameName } from "../../core/names.js";
 import { documented } from "../../define/fields.js";
-import { sendOrFind } from "../../define/lost-answer.js";
-import type { Context, SendContext } from "../../define/operation.js";
+import type { Context } from "../../define/operation.js";
 import { linesOf } from "../../diff/hunks.js";
 import { numberOn } from "../../diff/places.js";
 import { identifier, line } from "../../render/line.js";
@@ -43,7 +42,7 @@ export const onThread = lazy(() => ({
   ),
 }));
 
-async function queryThread<Data>(
+export async function queryThread<Data>(
   api: Reader,
   id: string,
   fields: string,
@@ -133,21 +132,30 @@ export function threadView(thread: ReviewThread): View {
   ];
 }
 
-type OwnedThread = ThreadNode & { pullRequest: { number: number }; repository: { nameWithOwner: string } };
+type OwnedThread = ThreadNode & {
+  pullRequest: { number: number; pending: { totalCount: number } | null };
+  repository: { nameWithOwner: string };
+};
 
 /**
  * The thread, only if it is on this pull request. The mutations name nothing but a thread, so this is what ties
  * them to the permission. A thread elsewhere looks like none at all.
  */
-export async function readOwnThread(context: Context, number: number, id: string): Promise<ReviewThread> {
+export async function readOwnThread(
+  context: Context,
+  number: number,
+  id: string,
+): Promise<{ thread: ReviewThread; hasPendingReview: boolean }> {
   const { api, repo } = context;
   const node = await queryThread<OwnedThread>(
     api,
     id,
-    `${THREAD_FIELDS} pullRequest{number} repository{nameWithOwner}`,
+    `${THREAD_FIELDS} pullRequest{number pending:reviews(states:PENDING,first:1){totalCount}} repository{nameWithOwner}`,
   ).catch(undefinedOn("not_found", "forbidden"));
   if (node?.pullRequest?.number === number && sameName(node.repository?.nameWithOwner ?? "", repo.fullName)) {
-    return toThread(context, node as ThreadNode);
+    // GitHub lists nobody else's pending review.
+    const hasPendingReview = node.pullRequest.pending?.totalCount !== 0;
+    return { thread: await toThread(context, node as ThreadNode), hasPendingReview };
   }
   // If the repository was renamed, this says so.
   await queryRepository(context, { fields: "" });
@@ -158,22 +166,5 @@ function noSuchThread(repo: Repo, number: number, id: string): GitHubError {
   return new GitHubError(
     "not_found",
     `${repo.fullName}#${number} has no thread ${quoted(id)}. List its threads for their ids.`,
-  );
-}
-
-export async function setResolved(context: SendContext, id: string, resolved: boolean): Promise<void> {
-  const mutation = resolved ? "resolveReviewThread" : "unresolveReviewThread";
-  await sendOrFind<unknown>(
-    context,
-    () =>
-      context.api.mutate(`mutation($id:ID!){${mutation}(input:{threadId:$id}){thread{isResolved}}}`, { id }),
-    async () =>
-      (await queryThread<ThreadNode>(context.api, id, "isResolved")).isResolved === resolved || undefined,
-  );
-}
-
-export async function latestComments(api: Reader, id: string): Promise<CommentNode[]> {
-  return nodesOf(
-    (await queryThread<ThreadNode>(api, id, `comments(last:20){nodes{${COMMENT_FIELDS}}}`)).comments,
   );
 }

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { withoutWaiting } from "../../support/clock.js";
 import { failure, outputOf, pagesOf, setUp } from "../../support/set-up.js";
 
 const text = (count, replaced = {}) =>
@@ -156,6 +157,46 @@ describe("pulls.diff since", () => {
     const diff = await world.since(arrange(world));
     expect([diff.since, diff.files.length]).toEqual([undefined, 2]);
     expect(diff.incomplete).toMatch(new RegExp(`whole diff, because .*${reason}`));
+  });
+
+  it.each(["a rebase", "a push", "a merge of a base that has moved on"])(
+    "asks for the merge base only where the commits do not tell it, after %s",
+    async (way) => {
+      const { rebase, repo, pull, sandbox, tool, number } = reviewed();
+      if (way === "a rebase") rebase({ "b.txt": "base\n" }, { "a.txt": text(40, { 20: "mine" }) });
+      else repo.commit("main", { "b.txt": "base\n" });
+      if (way.includes("merge")) {
+        await tool("pulls.updateBranch").call({ number });
+        repo.commit("main", { "b.txt": "later\n" });
+      }
+      pull.push({ "new.txt": text(60) });
+      const before = sandbox.requests.length;
+      const output = await outputOf(tool("pulls.diff"), { number, since: "last-review" });
+      expect(output.match(/\w+\.txt/g)).toEqual(["new.txt"]);
+      const count = (pattern) =>
+        sandbox.requests.slice(before).filter(({ line }) => pattern.test(line)).length;
+      expect([count(/graphql/), count(/compare/)]).toEqual([2, way.includes("merge") ? 2 : 1]);
+    },
+  );
+
+  it.each([
+    ["a remark", { state: "COMMENTED", body: "Hm." }, true],
+    [
+      "an approval with a comment",
+      { state: "APPROVED", comments: [{ path: "a.txt", line: 20, body: "Hm." }] },
+      true,
+    ],
+    ["a bare approval, which may have moved", { state: "APPROVED" }, false],
+  ])("goes by REST while GraphQL is down: %s", async (_name, review, isKnown) => {
+    const { pull, since, old, sandbox } = reviewed();
+    pull.addReview({ author: "octo-agent", ...review });
+    const thread = pull.addThread({ path: "a.txt", line: 20, author: "dana", body: "Why?" });
+    pull.push({ "new.txt": "newer\n" });
+    pull.reply(thread, { author: "octo-agent", body: "Because." });
+    sandbox.inject("POST /graphql", "bad-gateway", { times: Infinity });
+    const diff = await withoutWaiting(since);
+    expect([diff.since, diff.files.length]).toEqual(isKnown ? [old, 1] : [undefined, 2]);
+    if (!isKnown) expect(diff.incomplete).toMatch(/only GraphQL can tell/);
   });
 
   it("reads no other commit without git.read", async () => {

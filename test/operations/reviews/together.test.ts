@@ -1,0 +1,162 @@
+import { describe, expect, it } from "vitest";
+import { withoutWaiting } from "../../support/clock.js";
+import { setUp } from "../../support/set-up.js";
+
+const REPLIES = ({ fields }) => fields.includes("addPullRequestReviewThreadReply");
+const RESOLVES = ({ fields }) => fields.includes("resolveReviewThread");
+
+function withThreads(count = 3, options = {}) {
+  const world = setUp(options);
+  const pull = world.repo.addPull({
+    changes: { "a.txt": "one\n" },
+    threads: Array.from({ length: count }, () => ({ path: "a.txt", line: 1, author: "dana", body: "Why?" })),
+  });
+  const on = (index) => ({ number: pull.number, thread: pull.threads[index].nodeId });
+  const reply = (index, more = {}) => ({
+    operation: "reviews.reply",
+    input: { ...on(index), body: "Done.", resolve: true, ...more },
+  });
+  const resolve = (index, more = {}) => ({ operation: "reviews.resolve", input: { ...on(index), ...more } });
+  const replies = pull.threads.map((_, index) => reply(index));
+  const run = (calls = replies) => withoutWaiting(() => world.github.batch(calls));
+  /** For each thread, its number of replies and whether it is resolved. */
+  const states = () => pull.threads.map(({ comments, resolved }) => `${comments.length - 1} ${resolved}`);
+  return { ...world, pull, reply, resolve, replies, run, states };
+}
+
+const codes = (results) => results.map((result) => (result.success ? "ok" : result.error.code));
+const ALL_DONE = ["1 true", "1 true", "1 true"];
+
+describe("a batch of replies and resolves", () => {
+  it("takes one request for each plan, one to reply and one to resolve", async () => {
+    const { run, states, sandbox, pull } = withThreads();
+    const results = await run();
+    expect(states()).toEqual(ALL_DONE);
+    expect(sandbox.requests.map(({ write, fields }) => [write, fields.length])).toEqual([
+      [false, 3],
+      [false, 3],
+      [true, 3],
+      [true, 3],
+    ]);
+    expect(results.map(({ data }) => data)).toEqual(
+      pull.threads.map(({ comments: [, { id }] }) => ({
+        id,
+        url: expect.stringContaining(`${id}`),
+        resolved: true,
+      })),
+    );
+  });
+
+  it("mixes the two operations, and keeps the order of writes to one thread", async () => {
+    const { run, states, reply, resolve, pull } = withThreads();
+    const [first, second] = ["First.", "Second."].map((body) => reply(1, { body, resolve: false }));
+    const results = await run([
+      reply(0),
+      first,
+      resolve(1),
+      resolve(2),
+      second,
+      resolve(0, { reopen: true }),
+    ]);
+    expect(codes(results)).toEqual(Array(6).fill("ok"));
+    expect(states()).toEqual(["1 false", "2 true", "0 true"]);
+    expect(pull.threads[1].comments.map(({ body }) => body)).toEqual(["Why?", "First.", "Second."]);
+  });
+
+  it("sends ten replies at a time", async () => {
+    const { run, sandbox, states } = withThreads(23);
+    await run();
+    expect(sandbox.writes.filter(REPLIES).map(({ fields }) => fields.length)).toEqual([10, 10, 3]);
+    expect(states()).toEqual(Array(23).fill("1 true"));
+  });
+
+  it("sends no reply before a commit that stands before it", async () => {
+    const { run, reply, pull, sandbox } = withThreads();
+    const changes = [{ path: "a.txt", content: "two\n" }];
+    const commit = { operation: "commits.create", input: { branch: pull.head, message: "Fix", changes } };
+    await run([reply(0, { resolve: false }), commit, reply(1), reply(2)]);
+    expect(sandbox.writes.map(({ fields }) => fields.length)).toEqual([0, 1, 2, 2]);
+  });
+
+  it.each([
+    ["the replies", REPLIES],
+    ["the resolves", RESOLVES],
+  ])("finds each effect when the answer to %s is lost", async (_name, target) => {
+    const { run, states, sandbox } = withThreads();
+    sandbox.inject(target, "bad-gateway", { afterEffect: true });
+    expect([codes(await run()), states(), sandbox.writes.length]).toEqual([["ok", "ok", "ok"], ALL_DONE, 2]);
+  });
+
+  it("does not send lost replies again by itself, and a retry does", async () => {
+    const { run, states, sandbox } = withThreads();
+    sandbox.inject(REPLIES, "bad-gateway");
+    expect([codes(await run()), sandbox.writes.length]).toEqual([Array(3).fill("network"), 1]);
+    expect([codes(await run()), states()]).toEqual([["ok", "ok", "ok"], ALL_DONE]);
+  });
+
+  it("never repeats a reply that it cannot account for", async () => {
+    const { run, states, sandbox } = withThreads();
+    sandbox.inject(REPLIES, "bad-gateway", { afterEffect: true });
+    const blind = sandbox.inject(() => sandbox.writes.length > 0, { status: 403 }, { times: Infinity });
+    expect(codes(await run())).toEqual(Array(3).fill("outcome_unknown"));
+    blind.remove();
+    await run();
+    expect(states()).toEqual(Array(3).fill("1 false"));
+  });
+
+  it.each([
+    ["no data", { data: null, errors: [{ type: "RESOURCE_LIMITS_EXCEEDED", message: "Too much" }] }],
+    [
+      "null fields",
+      { data: { step0: null }, errors: [{ type: "RESOURCE_LIMITS_EXCEEDED", message: "Too much" }] },
+    ],
+  ])("looks for the replies when GitHub runs out of resources and gives %s", async (_name, body) => {
+    const { run, states, sandbox } = withThreads();
+    sandbox.inject(REPLIES, { status: 200, body }, { afterEffect: true });
+    expect([codes(await run()), states()]).toEqual([["ok", "ok", "ok"], ALL_DONE]);
+  });
+
+  it("gives a refused reply its own error, and finishes the others", async () => {
+    const { run, states, sandbox, pull } = withThreads();
+    sandbox.before(REPLIES, () => {
+      const [gone] = pull.threads.splice(1, 1);
+      sandbox.world.nodes.delete(gone.nodeId);
+    });
+    expect([codes(await run()), states()]).toEqual([
+      ["ok", "not_found", "ok"],
+      ["1 true", "1 true"],
+    ]);
+    expect(sandbox.writes.find(RESOLVES).fields).toHaveLength(2);
+  });
+
+  it("says that the replies landed when the token may not resolve", async () => {
+    const { run, states, sandbox } = withThreads();
+    sandbox.inject(RESOLVES, { status: 403 }, { times: Infinity });
+    const landed = [expect.stringContaining("posted the reply")];
+    expect(await run()).toMatchObject(Array(3).fill({ error: { code: "forbidden", landed } }));
+    await run();
+    expect(states()).toEqual(Array(3).fill("1 false"));
+  });
+
+  it("hides no reply in a review that this account began while it was asked", async () => {
+    const approve = () => Boolean(world.pull.addReview({ author: "octo-agent", state: "PENDING" }));
+    const world = withThreads(3, { approve });
+    expect(codes(await world.run())).toEqual(Array(3).fill("unprocessable"));
+    expect(world.states()).toEqual(Array(3).fill("0 false"));
+  });
+
+  it("says so, and resolves nothing, if that review begins at the last moment", async () => {
+    const { run, states, sandbox, pull } = withThreads();
+    sandbox.before(REPLIES, () => pull.addReview({ author: "octo-agent", state: "PENDING" }));
+    const error = { code: "conflict", message: expect.stringContaining("nobody sees the reply") };
+    expect(await run()).toMatchObject(Array(3).fill({ error }));
+    expect(states()).toEqual(Array(3).fill("1 false"));
+  });
+
+  it("leaves out a thread of another pull request", async () => {
+    const { run, states, reply, repo } = withThreads();
+    const { number } = repo.addPull();
+    expect(codes(await run([reply(0), reply(1, { number }), reply(2)]))).toEqual(["ok", "not_found", "ok"]);
+    expect(states()).toEqual(["1 true", "0 false", "1 true"]);
+  });
+});
