@@ -75,18 +75,21 @@ async function sendTogether(group: Ready[], consent: Consent, hasWaited: boolean
   );
 }
 
-/** The writes that can share a request with this one, itself first. None overtakes another write to its own item. */
+/**
+ * The writes that can share a request with this one, itself first. None overtakes another write to its own item, nor
+ * one that is to no item, such as the commit that a reply speaks of.
+ */
 function companionsOf(member: Ready, members: readonly Member[]): Ready[] {
   const { operation, input } = member.write;
   const { together } = operation;
   if (!together?.fits(member.prepared.draft.payload)) return [];
   const passed = new Set<unknown>();
   const companions = members.filter(isReady).filter(({ write, prepared }) => {
-    if (write.input.repo !== input.repo) return false;
+    if (write.input.repo !== input.repo || passed.has(undefined)) return false;
     const item = write.input.number ?? write.input.pr;
     if (write.operation.together === together && together.fits(prepared.draft.payload) && !passed.has(item))
       return true;
-    if (item !== undefined) passed.add(item);
+    passed.add(item);
     return false;
   });
   return companions.slice(0, MOST_IN_ONE_REQUEST);

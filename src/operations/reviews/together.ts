@@ -3,7 +3,7 @@ import { GitHubError, hasCode, withLanded } from "../../core/errors.js";
 import { exactId } from "../../core/values.js";
 import { type Search, sendOrFind } from "../../define/lost-answer.js";
 import type { SendContext, Together } from "../../define/operation.js";
-import { type MutationField, mutateInOrder } from "../items/mutation.js";
+import { type AliasedField, mutateFields } from "../common/mutate-fields.js";
 import { findReply, findResolved, type PostedReply, resolveMutation, setResolved } from "./thread-writes.js";
 import type { ThreadReply, ThreadState } from "./types.js";
 
@@ -28,7 +28,7 @@ type ThreadWrite = Reply | ThreadState;
 type Outcome<Result> = Result | GitHubError | undefined;
 
 /** One field of a shared mutation. */
-interface Step<Answer, Result> extends Omit<MutationField, "alias"> {
+interface Step<Answer, Result> extends Omit<AliasedField, "alias"> {
   /** Undefined if the answer does not show that it ran. */
   read(answer: Answer | null | undefined): Result | undefined;
   find(search: Search): Promise<Result | undefined>;
@@ -58,7 +58,7 @@ function sendSteps<Answer, Result>(
   return Promise.all(
     fields.map(({ alias, read, find }) => {
       async function send(): Promise<Result | undefined> {
-        sending ??= mutateInOrder<Answer>(context.api, fields, { tolerate });
+        sending ??= mutateFields<Answer>(context.api, fields, { tolerate });
         const answers = await sending.catch((error: unknown) => {
           // GitHub can run out of resources halfway. Any other plain failure comes before the first field.
           if (hasCode(error, "too_large")) throw inDoubt();

@@ -141,7 +141,7 @@ describe("a batch of replies and resolves", () => {
   it("hides no reply in a review that this account began while it was asked", async () => {
     const approve = () => Boolean(world.pull.addReview({ author: "octo-agent", state: "PENDING" }));
     const world = withThreads(3, { approve });
-    expect(codes(await world.run())).toEqual(Array(3).fill("unprocessable"));
+    expect(codes(await world.run())).toEqual(Array(3).fill("conflict"));
     expect(world.states()).toEqual(Array(3).fill("0 false"));
   });
 
