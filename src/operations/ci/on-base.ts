@@ -6,6 +6,8 @@ import { type CommitNode, commitFields, hasRollup, reportsOfCommit } from "./rol
 /** These count as failing in a verdict, but say nothing about the code. */
 const UNFINISHED = ["cancelled", "action_required", "stale"];
 
+export const BASE_NOT_READ = "GraphQL did not answer, so the base branch's checks were not read.";
+
 export interface BaseChecksNode {
   baseChecks?: { target: CommitNode | null } | null;
 }

@@ -9,7 +9,7 @@ import type { BranchRules } from "../repos/types.js";
 import { CONFLICT_STOPS_CI } from "./absence.js";
 import type { Reports } from "./findings.js";
 import { type JudgeOptions, judgeChecks, type Survey } from "./judge.js";
-import { type BaseChecksNode, baseChecksField, compareWithBase } from "./on-base.js";
+import { BASE_NOT_READ, type BaseChecksNode, baseChecksField, compareWithBase } from "./on-base.js";
 import { readReports, readTestMerge } from "./read-checks.js";
 import {
   type Detail,
@@ -171,7 +171,11 @@ export async function surveyPull(
   const onBase = options.comparesBase ? baseChecksField(source) : "";
   const node =
     options.triesGraphql && (await queryPullChecks<BaseChecksNode>(source, number, "with steps", onBase));
-  if (!node) return surveyRawPull(source, await readPull(source, number), options);
+  if (!node) {
+    const survey = await surveyRawPull(source, await readPull(source, number), options);
+    if (!onBase || survey.verdict !== "failing") return survey;
+    return { ...survey, incomplete: [survey.incomplete, BASE_NOT_READ].filter(Boolean).join(" ") };
+  }
   const survey = await surveyPullNode(source, node, options);
   return { ...survey, findings: compareWithBase(survey.findings, node) };
 }

@@ -245,6 +245,12 @@ describe("ci.failures beside the base branch", () => {
     expect(await onBase()).toEqual([undefined]);
   });
 
+  it("says so if GraphQL is down", async () => {
+    const { sandbox, say } = failingPull();
+    sandbox.inject("POST /graphql", { status: 403 });
+    expect(await say()).toMatch(/TS2322.*the base branch's checks were not read/s);
+  });
+
   it("compares a status too", async () => {
     const { repo, onBase } = failingPull();
     for (const ref of ["main", "fix"]) repo.addStatus({ ref, context: "deploy", state: "error" });
