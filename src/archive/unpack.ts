@@ -1,12 +1,20 @@
 import { GitHubError, messageOf } from "../core/errors.js";
 
+import { inWholeEntries } from "./entries.js";
+
 /** A regular file of an archive. */
-export interface ArchivedFile {
+interface UnpackedFile {
   /** Without the folder that holds everything. */
   path: string;
-  size: number;
-  /** Call it before asking for the next file, or never. */
-  read(): Promise<Uint8Array>;
+  bytes: Uint8Array;
+}
+
+export interface Unpacking {
+  /** The most that the archive may unpack to. */
+  maxBytes: number;
+  /** A larger file is passed over, and never held in memory. */
+  maxFileBytes: number;
+  isWanted(path: string): boolean;
 }
 
 /** Some runtimes inflate a whole chunk at once, and a chunk can grow a thousandfold. */
@@ -30,49 +38,21 @@ function inflating(chunks: AsyncIterable<Uint8Array>): ReadableStream<Uint8Array
   }).pipeThrough(new DecompressionStream("gzip"));
 }
 
-async function readAll(body: ReadableStream<Uint8Array>, size: number): Promise<Uint8Array> {
-  const bytes = new Uint8Array(size);
-  const reader = body.getReader();
-  for (let at = 0; at < size; ) {
-    const { done, value } = await reader.read();
-    if (done) throw new Error("a file is cut short");
-    bytes.set(value, at);
-    at += value.length;
-  }
-  return bytes;
-}
-
-/** Cancelling would be quicker, but once the decoder has run ahead it drops the next file's bytes, and then hangs. */
-async function drain(body: ReadableStream<Uint8Array>): Promise<void> {
-  const reader = body.getReader();
-  while (!(await reader.read()).done);
-}
-
 /** The archive unpacks to more than its caller allowed. */
 export class OversizedArchive extends GitHubError {}
 
-/**
- * The files of a `.tar.gz`, as it streams in. Only what `read` is asked for is held in memory.
- * @param maxBytes The most that it may unpack to.
- */
+function pathOf(name: string): string {
+  return name.slice(name.indexOf("/") + 1);
+}
+
+/** The wanted files of a `.tar.gz`, as it streams in. */
 export async function* unpack(
   chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
-  maxBytes: number,
-): AsyncGenerator<ArchivedFile> {
-  const { createTarDecoder } = await import("modern-tar");
-  const oversized = (): GitHubError =>
-    new OversizedArchive(
-      "too_large",
-      `The repository's archive unpacks to more than ${maxBytes} bytes, far more than its files hold, so it was refused. Check baseUrl and any proxy in between.`,
-    );
+  { maxBytes, maxFileBytes, isWanted }: Unpacking,
+): AsyncGenerator<UnpackedFile> {
+  const { unpackTar } = await import("modern-tar");
   // The streams in between may put an error of their own in place of the download's.
   let failure: unknown;
-  const explained = (error: unknown): never => {
-    throw (
-      failure ??
-      new GitHubError("bad_response", `The repository's archive is damaged (${messageOf(error)}). Try again.`)
-    );
-  };
   async function* watched(): AsyncGenerator<Uint8Array> {
     try {
       yield* chunks;
@@ -81,31 +61,35 @@ export async function* unpack(
       throw error;
     }
   }
-  let unpacked = 0;
-  const counter = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, controller) {
-      unpacked += chunk.length;
-      if (unpacked <= maxBytes) return controller.enqueue(chunk);
-      failure = oversized();
-      throw failure;
-    },
-  });
-  const entries = inflating(watched())
-    .pipeThrough(counter)
-    .pipeThrough(createTarDecoder({ strict: true }))
-    .getReader();
-  try {
-    for (;;) {
-      const { done, value } = await entries.read().catch(explained);
+  const reader = inflating(watched()).getReader();
+  async function* counted(): AsyncGenerator<Uint8Array> {
+    for (let unpacked = 0; unpacked <= maxBytes; ) {
+      const { done, value } = await reader.read();
       if (done) return;
-      const { header, body } = value;
-      const { name, size, type } = header;
-      if (size > maxBytes) throw oversized();
-      const read = (): Promise<Uint8Array> => readAll(body, size).catch(explained);
-      if (type === "file") yield { path: name.slice(name.indexOf("/") + 1), size, read };
-      if (!body.locked) await drain(body).catch(explained);
+      unpacked += value.length;
+      yield value;
     }
+    failure = new OversizedArchive(
+      "too_large",
+      `The repository's archive unpacks to more than ${maxBytes} bytes, far more than its files hold, so it was refused. Check baseUrl and any proxy in between.`,
+    );
+    throw failure;
+  }
+  try {
+    for await (const part of inWholeEntries(counted(), maxFileBytes)) {
+      const files = await unpackTar(part, {
+        strict: true,
+        filter: ({ type, name }) => type === "file" && isWanted(pathOf(name)),
+      });
+      for (const { header, data = new Uint8Array() } of files)
+        yield { path: pathOf(header.name), bytes: data };
+    }
+  } catch (error) {
+    throw (
+      failure ??
+      new GitHubError("bad_response", `The repository's archive is damaged (${messageOf(error)}). Try again.`)
+    );
   } finally {
-    await entries.cancel().catch(() => undefined);
+    await reader.cancel().catch(() => undefined);
   }
 }

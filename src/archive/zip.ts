@@ -1,5 +1,11 @@
 import { GitHubError, messageOf } from "../core/errors.js";
-import type { ArchivedFile } from "./unpack.js";
+
+/** A regular file of a zip. */
+export interface ArchivedFile {
+  path: string;
+  size: number;
+  read(): Promise<Uint8Array>;
+}
 
 export function isZip(bytes: Uint8Array): boolean {
   const [p, k, kind] = bytes;

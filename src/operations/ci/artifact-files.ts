@@ -1,4 +1,4 @@
-import type { ArchivedFile } from "../../archive/unpack.js";
+import type { ArchivedFile } from "../../archive/zip.js";
 import { filesOfZip, isZip } from "../../archive/zip.js";
 import { GitHubError, quoted } from "../../core/errors.js";
 import { toHex } from "../../core/hash.js";

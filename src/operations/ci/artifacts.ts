@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { ArchivedFile } from "../../archive/unpack.js";
+import type { ArchivedFile } from "../../archive/zip.js";
 import { GitHubError, invalidInput, quoted } from "../../core/errors.js";
 import { route } from "../../core/route.js";
 import { distinctBy } from "../../core/values.js";

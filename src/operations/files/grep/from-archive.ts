@@ -20,10 +20,17 @@ export function totalSize(files: readonly TreeEntry[]): number {
 }
 
 /** The bytes that git holds, if these are them or differ only by `eol=crlf`. */
-async function verified(bytes: Uint8Array, { sha, size }: TreeEntry): Promise<Uint8Array | undefined> {
+async function verified(
+  { checked }: Archive,
+  bytes: Uint8Array,
+  { path, sha, size }: TreeEntry,
+): Promise<Uint8Array | undefined> {
   const stored =
     bytes.length === size ? bytes : bytes.filter((byte, at) => byte !== CR || bytes[at + 1] !== LF);
-  return stored.length === size && (await blobSha(stored)) === sha ? stored : undefined;
+  if (stored.length !== size || (checked.get(path) !== sha && (await blobSha(stored)) !== sha))
+    return undefined;
+  checked.set(path, sha);
+  return stored;
 }
 
 /**
@@ -40,19 +47,23 @@ export async function* fromArchive(
   const unseen = new Map(wanted.map((file) => [file.path, file]));
   const given = new Set<string>();
   let usesLfs = false;
+  const isAttributes = (path: string): boolean => path.endsWith(".gitattributes");
+  const files = unpack(chunks ?? archive.chunks, {
+    maxBytes: archive.maxBytes,
+    maxFileBytes: Math.max(MOST_SNIFFED_BYTES, limits.maxFileBytes),
+    isWanted: (path) => unseen.has(path) || isAttributes(path),
+  });
   try {
-    for await (const { path, size, read } of unpack(chunks ?? archive.chunks, archive.maxBytes)) {
-      if (!chunks && unseen.size === 0) break;
+    for await (const { path, bytes } of files) {
       const file = unseen.get(path);
       unseen.delete(path);
-      const isAttributes = path.endsWith(".gitattributes");
-      if (!(file || isAttributes) || size > Math.max(MOST_SNIFFED_BYTES, limits.maxFileBytes)) continue;
-      const bytes = await read();
-      usesLfs ||= isAttributes && toText(bytes).includes("filter=lfs");
-      const stored = file && (await verified(bytes, file));
-      if (!file || !stored) continue;
-      given.add(file.sha);
-      yield [file, contentOf(stored)];
+      usesLfs ||= isAttributes(path) && toText(bytes).includes("filter=lfs");
+      const stored = file && (await verified(archive, bytes, file));
+      if (file && stored) {
+        given.add(file.sha);
+        yield [file, contentOf(stored)];
+      }
+      if (!chunks && unseen.size === 0) break;
     }
   } catch (error) {
     // The API can make up for a download over `limits.maxResponseBytes`. So it can where an owner has the archive hold
@@ -77,6 +88,7 @@ export async function* fromNewArchive(
     commit,
     chunks: [],
     maxBytes: totalSize(entries) * MOST_GROWTH + entries.length * HEADER_BYTES + SLACK_BYTES,
+    checked: new Map(),
     holds: new Set(entries.map(({ sha }) => sha)),
   };
   async function* download(): AsyncGenerator<Uint8Array> {

@@ -14,6 +14,8 @@ export interface Archive {
   maxBytes: number;
   /** The SHAs of the commit's files, less those that it turned out not to hold exactly. */
   holds: Set<string>;
+  /** The SHA that each path was found to have, which a later search need not work out again. */
+  checked: Map<string, string>;
 }
 
 const MOST_KEPT_BYTES = 64 * 1024 * 1024;
