@@ -7,7 +7,7 @@ import { sendOrFind } from "../../define/lost-answer.js";
 import { needs } from "../../permissions/needs.js";
 import { identifier, line } from "../../render/line.js";
 import { plural, shortSha } from "../common/format.js";
-import { queryRepository } from "../common/graphql.js";
+import { type Connection, nodesOf, queryRepository } from "../common/graphql.js";
 import { forgetNewBranch, onceBranchIsSeen } from "../common/new-branch.js";
 import {
   exactBranch,
@@ -21,14 +21,22 @@ import {
 import { strandsOthersCommits } from "./stranded.js";
 import type { DeletedBranch } from "./types.js";
 
+interface RawTip {
+  oid: string;
+  messageHeadline?: string;
+  author?: { user: { isViewer: boolean } | null } | null;
+}
+
 interface RawBranch {
   id: string;
   defaultBranchRef: { name: string; compare: { aheadBy: number } | null } | null;
-  ref: (RawRef & { target: { oid: string; messageHeadline?: string } }) | null;
+  ref: (RawRef & { target: RawTip }) | null;
+  withPulls: { associatedPullRequests: Connection<{ headRefOid: string }> | null } | null;
 }
 
 const FIELDS = `id defaultBranchRef{name compare(headRef:$branch){aheadBy}}
-  ref(qualifiedName:$branch){prefix name target{oid ...on Commit{messageHeadline}}}`;
+  ref(qualifiedName:$branch){prefix name target{oid ...on Commit{messageHeadline author{user{isViewer}}}}}
+  withPulls:ref(qualifiedName:$branch){associatedPullRequests(states:MERGED,last:3){nodes{headRefOid}}}`;
 
 export const remove = defineWrite({
   description: "Delete a branch.",
@@ -48,10 +56,12 @@ export const remove = defineWrite({
       queryRepository(context, {
         fields: FIELDS,
         variables: { branch: ["String!", qualifiedBranch(name)] },
-        // A branch that is missing, or shares no history, cannot be compared.
-        tolerate: (error) => error.path?.[2] === "compare",
+        // A branch that is missing, or shares no history, cannot be compared. A token may not read pull requests.
+        tolerate: ({ path = [] }) =>
+          path[2] === "compare" || path[1] === "withPulls" || path.includes("author"),
+        isSmall: true,
       });
-    const { id, defaultBranchRef, ref } = await onceBranchIsSeen(
+    const { id, defaultBranchRef, ref, withPulls } = await onceBranchIsSeen(
       context,
       name,
       read,
@@ -67,7 +77,13 @@ export const remove = defineWrite({
     const base = defaultBranchRef?.compare ? qualifiedBranch(defaultBranchRef.name) : undefined;
     const losesWork =
       defaultBranchRef?.compare?.aheadBy !== 0 &&
-      (await strandsOthersCommits(context, { branch: name, head: head.oid, base }));
+      (await strandsOthersCommits(context, {
+        branch: name,
+        head: head.oid,
+        base,
+        merged: nodesOf(withPulls?.associatedPullRequests).map(({ headRefOid }) => headRefOid),
+        seemsOthers: !head.author?.user?.isViewer,
+      }));
     return {
       summary: `Delete the branch ${name} of ${repo.fullName} at ${shortSha(head.oid)}`,
       preview: [

@@ -19,13 +19,22 @@ interface Commits {
   isCut: boolean;
 }
 
-interface RawKeepers {
+interface RawBranches {
   refs: Connection<{ name: string; target: { oid: string }; compare: { aheadBy: number } | null }> | null;
-  ref: { associatedPullRequests: Connection<{ headRefOid: string }> | null } | null;
 }
 
-const KEEPERS = `refs(refPrefix:"refs/heads/",first:100){nodes{name target{oid} compare(headRef:$branch){aheadBy}}}
-  ref(qualifiedName:$branch){associatedPullRequests(states:MERGED,last:3){nodes{headRefOid}}}`;
+const BRANCHES = `refs(refPrefix:"refs/heads/",first:100){nodes{name target{oid} compare(headRef:$branch){aheadBy}}}`;
+
+export interface Doomed {
+  branch: string;
+  head: string;
+  /** The default branch, if the two share history. */
+  base?: string;
+  /** The tips of its merged pull requests, which outlive it. */
+  merged: string[];
+  /** Its last commit seems to be someone else's, so the other branches will probably have to be looked at. */
+  seemsOthers: boolean;
+}
 
 /** The commits of `head` that `base` lacks: all of them, without a `base`. */
 async function commitsBeyond({ api, repo }: Source, head: string, base?: string): Promise<Commits> {
@@ -41,35 +50,36 @@ async function commitsBeyond({ api, repo }: Source, head: string, base?: string)
   return { commits, isCut: total > commits.length };
 }
 
-/** The tips that outlive the branch: those of its merged pull requests, and of the branch that has most of it. */
-async function keepersOf(source: Source, branch: string): Promise<string[]> {
-  const answer = await queryRepository<RawKeepers>(source, {
-    fields: KEEPERS,
+/** The tip of the other branch that has most of this one, unless that is `base`. */
+async function nearestTip(source: Source, { branch, base }: Doomed): Promise<string[]> {
+  const answer = await queryRepository<RawBranches>(source, {
+    fields: BRANCHES,
     variables: { branch: ["String!", qualifiedBranch(branch)] },
-    // A branch may share no history with this one, and a token may not read pull requests.
+    // A branch may share no history with this one.
     tolerate: ({ path }) => (path?.length ?? 0) > 2,
   }).catch(unlessShortcutFails);
   const [nearest] = nodesOf(answer?.refs)
-    .flatMap(({ name, target, compare }) => (compare && name !== branch ? { ...target, ...compare } : []))
+    .flatMap(({ name, target, compare }) =>
+      compare && name !== branch ? { name, ...target, ...compare } : [],
+    )
     .sort((left, right) => left.aheadBy - right.aheadBy);
-  const merged = nodesOf(answer?.ref?.associatedPullRequests).map(({ headRefOid }) => headRefOid);
-  return nearest ? [nearest.oid, ...merged] : merged;
+  return nearest && qualifiedBranch(nearest.name) !== base ? [nearest.oid] : [];
 }
 
-/**
- * Whether deleting a branch may lose a commit of someone else's. Where GitHub cannot tell, it may.
- * @param base The default branch, if the two share history.
- */
-export async function strandsOthersCommits(
-  source: Source,
-  { branch, head, base }: { branch: string; head: string; base?: string },
-): Promise<boolean> {
-  const [ahead, login] = await Promise.all([commitsBeyond(source, head, base), viewerLogin(source.api)]);
+/** Whether deleting a branch may lose a commit of someone else's. Where GitHub cannot tell, it may. */
+export async function strandsOthersCommits(source: Source, doomed: Doomed): Promise<boolean> {
+  const { head, base, merged, seemsOthers } = doomed;
+  if (merged.includes(head)) return false;
+  const [ahead, login, early] = await Promise.all([
+    commitsBeyond(source, head, base),
+    viewerLogin(source.api),
+    seemsOthers ? nearestTip(source, doomed) : undefined,
+  ]);
   const othersOf = ({ commits }: Commits): string[] =>
     commits.filter(({ author }) => !sameName(author?.login ?? "", login)).map(({ sha }) => sha);
   if (!ahead.isCut && othersOf(ahead).length === 0) return false;
 
-  const keepers = await keepersOf(source, branch);
+  const keepers = [...(early ?? (await nearestTip(source, doomed))), ...merged];
   if (keepers.includes(head)) return false;
   const beyond = await Promise.all(
     keepers.map((tip) => commitsBeyond(source, head, tip).catch(unlessShortcutFails)),

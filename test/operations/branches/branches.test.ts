@@ -92,6 +92,15 @@ describe("branches.delete", () => {
     expect([await asks("merged"), await asks("continued")]).toEqual([false, true]);
   });
 
+  it("needs one request to see that a merged pull request keeps the commits", async () => {
+    const { github, repo, sandbox } = setUp({ policy: { writes: "allow" } });
+    const { number } = repo.addPull({ head: "merged", changes: { a: "1" } });
+    await github.pulls.merge({ number, method: "squash" });
+    const before = sandbox.requests.length;
+    await github.branches.delete({ branch: "merged" });
+    expect(sandbox.requests.slice(before).map(({ write }) => write)).toEqual([false, true]);
+  });
+
   it("refuses the default branch under any spelling, and never takes a tag for a branch", async () => {
     const { github, repo, sandbox } = setUp();
     repo.addTag("v1");
