@@ -1,28 +1,16 @@
-import { GitHubError, invalidInput, quoted } from "../../core/errors.js";
+import { invalidInput } from "../../core/errors.js";
 import { shortBranch } from "../../core/names.js";
 import type { Context, Draft } from "../../define/operation.js";
 import { needs } from "../../permissions/needs.js";
 import { literal } from "../../render/markdown.js";
 import { toText } from "../common/blob.js";
-import { readStart, type Start } from "../common/branch-start.js";
-import {
-  type Entries,
-  entriesOf,
-  entriesQuery,
-  MOST_PATHS_IN_QUERY,
-  type RawEntries,
-  readEntries,
-} from "../common/entries.js";
 import { plural, shortSha } from "../common/format.js";
-import { noSuchRef } from "../common/pin-ref.js";
-import { checkHead } from "../common/pull.js";
-import { branchExists, WRITES_DEFAULT_BRANCH } from "../common/refs.js";
-import { getEntries, type WantedPaths } from "../common/rest-entries.js";
+import { WRITES_DEFAULT_BRANCH } from "../common/refs.js";
 import { addedText, withLineFeeds } from "../common/text.js";
-import { type Change, checkChanges, foldersOfNewFiles } from "./changes.js";
-import { withFoldersMoved } from "./folders.js";
-import { attributeFilesToRead, refusePlainLfsFiles } from "./lfs.js";
+import { checkChanges } from "./changes.js";
+import { refusePlainLfsFiles } from "./lfs.js";
 import { refuseMistyped } from "./mistyped.js";
+import { type Placed, readParent } from "./parent.js";
 import { type CommitPayload, commitMessageOf, needsGitData } from "./payload.js";
 import { vacatedBy } from "./placement.js";
 import { previewDiffs, previewWithoutReading, remarksOn } from "./preview.js";
@@ -30,78 +18,15 @@ import { type Resolved, resolveChanges } from "./resolve.js";
 import { checkUnseen } from "./unseen.js";
 import { toWrites } from "./writes.js";
 
-export interface WantedCommit {
-  branch: string;
-  from?: string;
+export interface WantedCommit extends Placed {
   message: string;
-  expectedHead?: string;
-  changes: Change[];
   allowEmpty?: boolean;
 }
-
-type RawCommit = RawEntries & { tree: { oid: string } };
 
 const UNSIGNED =
   "This commit needs the git data API, as any with a file mode does, and there GitHub signs only an app's commits.";
 const UNSIGNED_BY_REST =
   "GitHub's GraphQL API is not answering, so this commit is made through REST, where it is not signed unless an app makes it.";
-
-function checkStart(start: Start<RawCommit>, wanted: WantedCommit, { repo }: Context, ifTaken: string): void {
-  const { branch, from, expectedHead, changes } = wanted;
-  if (start.isEmpty) {
-    if (!from && !expectedHead && changes.length === 1) return;
-    throw new GitHubError(
-      "conflict",
-      `${repo.fullName} is empty, and GitHub takes only one file in a first commit. Commit one, without from or expectedHead, and then the rest.`,
-    );
-  }
-  if (from && start.branchId) throw branchExists(branch, ifTaken);
-  if (!start.commit) {
-    throw new GitHubError(
-      "not_found",
-      `${repo.fullName} has no branch ${quoted(branch, 255)}. To create it, give from.`,
-    );
-  }
-  checkHead(start.commit.oid, expectedHead);
-}
-
-function pathsToRead(changes: readonly Change[]): Required<WantedPaths> {
-  const named = changes.flatMap(({ path, moveFrom }) => (moveFrom ? [path, moveFrom] : path));
-  const files = new Set([...named, ...attributeFilesToRead(changes)]);
-  return { files: [...files], others: foldersOfNewFiles(changes).filter((folder) => !files.has(folder)) };
-}
-
-/**
- * The parent, the change of each file, and what the parent has at each path that matters. All but the largest commits
- * and moves of folders take one request.
- */
-async function readParent(
-  context: Context,
-  wanted: WantedCommit,
-  ifTaken: string,
-): Promise<{ start: Start<RawCommit>; entries: Entries; changes: Change[] }> {
-  const { files, others } = pathsToRead(wanted.changes);
-  const fits = files.length + others.length <= MOST_PATHS_IN_QUERY;
-  const query = fits ? entriesQuery(files, others) : { fields: "" };
-  const start = await readStart<RawCommit>(context, wanted, {
-    ...query,
-    fields: `tree{oid} ${query.fields}`,
-  });
-  checkStart(start, wanted, context, ifTaken);
-  const { commit, isByRest } = start;
-  async function entriesFor(changes: readonly Change[]): Promise<Entries> {
-    const sha = commit?.oid ?? "";
-    const entries = await (isByRest ? getEntries : readEntries)(context, sha, pathsToRead(changes));
-    if (!entries) throw noSuchRef(context.repo, sha);
-    return entries;
-  }
-  const isAtHand = !commit || (fits && !isByRest);
-  const entries = isAtHand ? entriesOf(commit, [...files, ...others]) : await entriesFor(wanted.changes);
-  const changes = await withFoldersMoved(context, wanted.changes, entries);
-  return changes
-    ? { start, entries: await entriesFor(changes), changes }
-    : { start, entries, changes: wanted.changes };
-}
 
 function isUnchanged({ from, entry, mode, before, after = before, binary }: Resolved): boolean {
   if (from !== undefined || !entry || mode !== entry.mode) return false;

@@ -83,3 +83,11 @@ it("makes an empty commit only with allowEmpty", async () => {
   const [made, parent] = repo.log();
   expect([made.sha, made.tree, paths]).toEqual([sha, parent.tree, []]);
 });
+
+it("reads the files once, and after approval only where the branch is", async () => {
+  const { sandbox, commit } = withFiles(FILES);
+  await commit([{ path: "manual", moveFrom: "docs" }]);
+  const reads = sandbox.requests.filter(({ write }) => !write);
+  expect(reads).toHaveLength(4);
+  expect(JSON.stringify(reads[3].body)).not.toContain("docs");
+});

@@ -1,0 +1,102 @@
+import { GitHubError, quoted } from "../../core/errors.js";
+import type { Context } from "../../define/operation.js";
+import { readStart, type Start } from "../common/branch-start.js";
+import {
+  type Entries,
+  entriesOf,
+  entriesQuery,
+  MOST_PATHS_IN_QUERY,
+  type RawEntries,
+  readEntries,
+} from "../common/entries.js";
+import { noSuchRef } from "../common/pin-ref.js";
+import { checkHead } from "../common/pull.js";
+import { branchExists } from "../common/refs.js";
+import { getEntries, type WantedPaths } from "../common/rest-entries.js";
+import { type Change, foldersOfNewFiles } from "./changes.js";
+import { withFoldersMoved } from "./folders.js";
+import { attributeFilesToRead } from "./lfs.js";
+
+export interface Placed {
+  branch: string;
+  from?: string;
+  expectedHead?: string;
+  changes: Change[];
+}
+
+type RawCommit = RawEntries & { tree: { oid: string } };
+
+/** The change of each file, and what the parent has at each path that matters. */
+interface Ground {
+  changes: Change[];
+  entries: Entries;
+}
+
+/** Up to this many files, the query may share a request with those of other writes. */
+const MOST_FILES_IN_COMPANY = 10;
+
+/**
+ * What a commit holds cannot change, so a later plan of the same write asks only where the branch is. The key is the
+ * write's own frozen copy of its changes.
+ */
+const grounds = new WeakMap<readonly Change[], Ground & { commit: string }>();
+
+function checkStart(start: Start<RawCommit>, wanted: Placed, { repo }: Context, ifTaken: string): void {
+  const { branch, from, expectedHead, changes } = wanted;
+  if (start.isEmpty) {
+    if (!from && !expectedHead && changes.length === 1) return;
+    throw new GitHubError(
+      "conflict",
+      `${repo.fullName} is empty, and GitHub takes only one file in a first commit. Commit one, without from or expectedHead, and then the rest.`,
+    );
+  }
+  if (from && start.branchId) throw branchExists(branch, ifTaken);
+  if (!start.commit) {
+    throw new GitHubError(
+      "not_found",
+      `${repo.fullName} has no branch ${quoted(branch, 255)}. To create it, give from.`,
+    );
+  }
+  checkHead(start.commit.oid, expectedHead);
+}
+
+function pathsToRead(changes: readonly Change[]): Required<WantedPaths> {
+  const named = changes.flatMap(({ path, moveFrom }) => (moveFrom ? [path, moveFrom] : path));
+  const files = new Set([...named, ...attributeFilesToRead(changes)]);
+  return { files: [...files], others: foldersOfNewFiles(changes).filter((folder) => !files.has(folder)) };
+}
+
+/** All but the largest commits and moves of folders take one request. */
+export async function readParent(
+  context: Context,
+  wanted: Placed,
+  ifTaken: string,
+): Promise<Ground & { start: Start<RawCommit> }> {
+  const earlier = grounds.get(wanted.changes);
+  const { files, others } = pathsToRead(wanted.changes);
+  const asksEntries = !earlier && files.length + others.length <= MOST_PATHS_IN_QUERY;
+  const query = asksEntries ? entriesQuery(files, others) : { fields: "" };
+  const start = await readStart<RawCommit>(context, wanted, {
+    ...query,
+    fields: `tree{oid} ${query.fields}`,
+    isSmall: !asksEntries || files.length <= MOST_FILES_IN_COMPANY,
+  });
+  checkStart(start, wanted, context, ifTaken);
+  const { commit, isByRest } = start;
+  const sha = commit?.oid ?? "";
+  if (earlier?.commit === sha) return { ...earlier, start };
+
+  async function entriesFor(changes: readonly Change[]): Promise<Entries> {
+    const entries = await (isByRest ? getEntries : readEntries)(context, sha, pathsToRead(changes));
+    if (!entries) throw noSuchRef(context.repo, sha);
+    return entries;
+  }
+  const isAtHand = !commit || (asksEntries && !isByRest);
+  const entries = isAtHand ? entriesOf(commit, [...files, ...others]) : await entriesFor(wanted.changes);
+  const changes = await withFoldersMoved(context, wanted.changes, entries);
+  const ground = changes
+    ? { changes, entries: await entriesFor(changes) }
+    : { changes: wanted.changes, entries };
+  grounds.set(wanted.changes, { ...ground, commit: sha });
+  return { ...ground, start };
+}
