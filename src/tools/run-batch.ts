@@ -35,6 +35,26 @@ function printFailures(failures: { name: string; error: GitHubError }[]): string
   return [...names].map(([text, list]) => `${list.join(", ")}: ${text}`);
 }
 
+/** An update that has nothing to add: the address up to its item's number, that number, and the item's new state. */
+const UPDATED = /^(Updated \S+\/)(\d+)( .*)?$/;
+
+/** Neighbours that were updated alike share one line, and so one address. */
+function joinUpdates(outputs: readonly string[]): string[] {
+  const joined: string[] = [];
+  let run: { address: string; state: string; numbers: string[] } | undefined;
+  for (const output of outputs.filter(Boolean)) {
+    const [, address, number = "", state = ""] = UPDATED.exec(output) ?? [];
+    if (run && run.address === address && run.state === state) {
+      run.numbers.push(number);
+      joined[joined.length - 1] = `${address}${run.numbers.join(" #")}${state}`;
+    } else {
+      run = address === undefined ? undefined : { address, state, numbers: [number] };
+      joined.push(output);
+    }
+  }
+  return joined;
+}
+
 async function shownError(write: OperationWrite, error: GitHubError): Promise<GitHubError> {
   return (await write.withholding?.cleanError(error)) ?? error;
 }
@@ -74,7 +94,7 @@ export async function runToolBatch(call: Call, batch: ToolBatch): Promise<ToolOu
       });
     } else {
       const sections = await displayResult(write.call, write.input, write.operation.render(outcome.data));
-      done.push(...sections.map(print), ...printNotes(outcome));
+      done.push([...sections.map(print), ...printNotes(outcome)].join("\n"));
     }
   }
   const total = result.items.length;
@@ -89,7 +109,10 @@ export async function runToolBatch(call: Call, batch: ToolBatch): Promise<ToolOu
   const head = first
     ? [`${total - failures.length} of ${total} landed. Repeat only what failed:`, ...printFailures(failures)]
     : [];
-  return { output: [...head, ...printNotes(result), ...done].join("\n"), data: result.items.map(outcomeOf) };
+  return {
+    output: [...head, ...printNotes(result), ...joinUpdates(done)].join("\n"),
+    data: result.items.map(outcomeOf),
+  };
 }
 
 export async function planToolBatch(call: Call, { calls, dryRun }: ToolBatch): Promise<Plan> {

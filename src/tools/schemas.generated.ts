@@ -16,7 +16,7 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "issues.list": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"state":{"type":"string","enum":["open","closed","all"]},"labels":{"type":"array","items":{"type":"string"}},"assignee":{"type":"string","description":"login, @me or none"},"author":{"type":"string"},"since":{"type":"string","description":"ISO date updated"},"sort":{"type":"string","enum":["created","updated","comments"]},"show":{"type":"array","items":{"type":"string","enum":["author","assignees","dates","comments","pulls"]}},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object"}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"state":{"type":"string","enum":["open","closed","all"]},"labels":{"type":"array","items":{"type":"string"}},"assignee":{"type":"string","description":"login, @me or none"},"author":{"type":"string"},"since":{"type":"string","description":"date updated"},"sort":{"type":"string","enum":["created","updated","comments"]},"show":{"type":"array","items":{"type":"string","enum":["author","assignees","dates","comments","pulls"]}},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object"}',
   },
   "issues.listLabels": {
     takesRepo: true,
@@ -32,7 +32,7 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "issues.update": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"title":{"type":"string"},"body":{"type":"string","description":"replaces it all; or give edits"},"edits":{"type":"array","items":{"type":"object","properties":{"old":{"type":"string","description":"unique, unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}},"state":{"type":"string","enum":["open","closed"]},"addLabels":{"type":"array","items":{"type":"string"}},"removeLabels":{"type":"array","items":{"type":"string"}},"addAssignees":{"type":"array","items":{"type":"string"}},"removeAssignees":{"type":"array","items":{"type":"string"}},"milestone":{"type":"string"},"clearMilestone":{"type":"boolean"},"reason":{"type":"string","enum":["completed","not_planned","duplicate"]},"duplicateOf":{"type":"string"},"type":{"type":"string"},"parent":{"type":"string"},"blockedBy":{"type":"array","items":{"type":"string"}},"removeBlockedBy":{"type":"array","items":{"type":"string"}},"numbers":{"type":"array","items":{"type":"integer"}}},"type":"object"}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"title":{"type":"string"},"body":{"type":"string","description":"replaces it all; or give edits"},"edits":{"type":"array","items":{"type":"object","properties":{"old":{"type":"string","description":"unique unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}},"state":{"type":"string","enum":["open","closed"]},"addLabels":{"type":"array","items":{"type":"string"}},"removeLabels":{"type":"array","items":{"type":"string"}},"addAssignees":{"type":"array","items":{"type":"string"}},"removeAssignees":{"type":"array","items":{"type":"string"}},"milestone":{"type":"string"},"clearMilestone":{"type":"boolean"},"reason":{"type":"string","enum":["completed","not_planned","duplicate"]},"duplicateOf":{"type":"string"},"type":{"type":"string"},"parent":{"type":"string"},"blockedBy":{"type":"array","items":{"type":"string"}},"removeBlockedBy":{"type":"array","items":{"type":"string"}},"numbers":{"type":"array","items":{"type":"integer"}}},"type":"object"}',
   },
   "comments.delete": {
     takesRepo: true,
@@ -40,7 +40,7 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "comments.edit": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"comment":{"type":"string","description":"id"},"body":{"type":"string"},"edits":{"type":"array","items":{"type":"object","properties":{"old":{"type":"string","description":"unique, unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}}},"type":"object","required":["number","comment"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"comment":{"type":"string","description":"id"},"body":{"type":"string"},"edits":{"type":"array","items":{"type":"object","properties":{"old":{"type":"string","description":"unique unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}}},"type":"object","required":["number","comment"]}',
   },
   "comments.hide": {
     takesRepo: true,
@@ -76,7 +76,7 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "pulls.create": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"title":{"type":"string"},"head":{"type":"string"},"base":{"type":"string"},"body":{"type":"string"},"draft":{"type":"boolean"},"reviewers":{"type":"array","items":{"type":"string"}},"changes":{"type":"array","items":{"type":"object","properties":{"path":{"type":"string"},"edits":{"type":"array","items":{"type":"object","properties":{"old":{"type":"string","description":"unique, unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}},"content":{"type":"string"},"base64":{"type":"string"},"delete":{"type":"boolean"},"moveFrom":{"type":"string","description":"takes edits too"},"executable":{"type":"boolean"},"lineEndings":{"type":"string","enum":["lf","crlf"]},"type":{"type":"string","enum":["file","symlink","submodule"]}},"required":["path"]}},"message":{"type":"string"}},"type":"object","required":["title","head"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"title":{"type":"string"},"head":{"type":"string"},"base":{"type":"string"},"body":{"type":"string"},"draft":{"type":"boolean"},"reviewers":{"type":"array","items":{"type":"string"}},"changes":{"type":"array","items":{"type":"object","properties":{"path":{"type":"string"},"edits":{"type":"array","items":{"type":"object","properties":{"old":{"type":"string","description":"unique unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}},"content":{"type":"string"},"base64":{"type":"string"},"delete":{"type":"boolean"},"moveFrom":{"type":"string","description":"takes edits too"},"executable":{"type":"boolean"},"lineEndings":{"type":"string","enum":["lf","crlf"]},"type":{"type":"string","enum":["file","symlink","submodule"]}},"required":["path"]}},"message":{"type":"string"}},"type":"object","required":["title","head"]}',
   },
   "pulls.diff": {
     takesRepo: true,
@@ -84,7 +84,7 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "pulls.get": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"include":{"type":"array","description":"default: all but files, commits","items":{"type":"string","enum":["description","files","comments","threads","reviews","commits","checks"]}},"unfold":{"type":"boolean"},"cursor":{"type":"string"},"numbers":{"type":"array","items":{"type":"integer"}}},"type":"object"}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"include":{"type":"array","description":"default all but files, commits","items":{"type":"string","enum":["description","files","comments","threads","reviews","commits","checks"]}},"unfold":{"type":"boolean"},"cursor":{"type":"string"},"numbers":{"type":"array","items":{"type":"integer"}}},"type":"object"}',
   },
   "pulls.list": {
     takesRepo: true,
@@ -96,7 +96,7 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "pulls.update": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"title":{"type":"string"},"body":{"type":"string","description":"replaces it all; or give edits"},"edits":{"type":"array","items":{"type":"object","properties":{"old":{"type":"string","description":"unique, unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}},"state":{"type":"string","enum":["open","closed"]},"addLabels":{"type":"array","items":{"type":"string"}},"removeLabels":{"type":"array","items":{"type":"string"}},"addAssignees":{"type":"array","items":{"type":"string"}},"removeAssignees":{"type":"array","items":{"type":"string"}},"milestone":{"type":"string"},"clearMilestone":{"type":"boolean"},"base":{"type":"string"},"addReviewers":{"type":"array","items":{"type":"string"}},"stage":{"type":"string","enum":["draft","ready"]},"numbers":{"type":"array","items":{"type":"integer"}}},"type":"object"}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"title":{"type":"string"},"body":{"type":"string","description":"replaces it all; or give edits"},"edits":{"type":"array","items":{"type":"object","properties":{"old":{"type":"string","description":"unique unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}},"state":{"type":"string","enum":["open","closed"]},"addLabels":{"type":"array","items":{"type":"string"}},"removeLabels":{"type":"array","items":{"type":"string"}},"addAssignees":{"type":"array","items":{"type":"string"}},"removeAssignees":{"type":"array","items":{"type":"string"}},"milestone":{"type":"string"},"clearMilestone":{"type":"boolean"},"base":{"type":"string"},"addReviewers":{"type":"array","items":{"type":"string"}},"stage":{"type":"string","enum":["draft","ready"]},"numbers":{"type":"array","items":{"type":"integer"}}},"type":"object"}',
   },
   "pulls.updateBranch": {
     takesRepo: true,
@@ -184,7 +184,7 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "commits.create": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"branch":{"type":"string"},"from":{"type":"string","description":"base of a new branch"},"message":{"type":"string"},"expectedHead":{"type":"string"},"changes":{"type":"array","items":{"type":"object","properties":{"path":{"type":"string"},"edits":{"type":"array","items":{"type":"object","properties":{"old":{"type":"string","description":"unique, unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}},"content":{"type":"string"},"base64":{"type":"string"},"delete":{"type":"boolean"},"moveFrom":{"type":"string","description":"takes edits too"},"executable":{"type":"boolean"},"lineEndings":{"type":"string","enum":["lf","crlf"]},"type":{"type":"string","enum":["file","symlink","submodule"]}},"required":["path"]}},"allowEmpty":{"type":"boolean"}},"type":"object","required":["branch","message","changes"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"branch":{"type":"string"},"from":{"type":"string","description":"base of a new branch"},"message":{"type":"string"},"expectedHead":{"type":"string"},"changes":{"type":"array","items":{"type":"object","properties":{"path":{"type":"string"},"edits":{"type":"array","items":{"type":"object","properties":{"old":{"type":"string","description":"unique unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}},"content":{"type":"string"},"base64":{"type":"string"},"delete":{"type":"boolean"},"moveFrom":{"type":"string","description":"takes edits too"},"executable":{"type":"boolean"},"lineEndings":{"type":"string","enum":["lf","crlf"]},"type":{"type":"string","enum":["file","symlink","submodule"]}},"required":["path"]}},"allowEmpty":{"type":"boolean"}},"type":"object","required":["branch","message","changes"]}',
   },
   "commits.get": {
     takesRepo: true,
@@ -192,7 +192,7 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "commits.list": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"ref":{"type":"string"},"path":{"type":"string"},"author":{"type":"string"},"since":{"type":"string","description":"ISO date"},"show":{"type":"array","items":{"type":"string","enum":["body","files","pull"]}},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object"}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"ref":{"type":"string"},"path":{"type":"string"},"author":{"type":"string"},"since":{"type":"string"},"show":{"type":"array","items":{"type":"string","enum":["body","files","pull"]}},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object"}',
   },
   "branches.create": {
     takesRepo: true,
@@ -212,7 +212,7 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "releases.create": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"tag":{"type":"string"},"title":{"type":"string"},"body":{"type":"string"},"target":{"type":"string","description":"branch or SHA"},"draft":{"type":"boolean"},"prerelease":{"type":"boolean"},"generateNotes":{"type":"boolean"},"previousTag":{"type":"string"},"latest":{"type":"boolean"}},"type":"object","required":["tag"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"tag":{"type":"string"},"title":{"type":"string"},"body":{"type":"string"},"target":{"type":"string"},"draft":{"type":"boolean"},"prerelease":{"type":"boolean"},"generateNotes":{"type":"boolean"},"previousTag":{"type":"string"},"latest":{"type":"boolean"}},"type":"object","required":["tag"]}',
   },
   "releases.get": {
     takesRepo: true,
@@ -224,7 +224,7 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "releases.update": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"tag":{"type":"string"},"title":{"type":"string"},"body":{"type":"string"},"edits":{"type":"array","items":{"type":"object","properties":{"old":{"type":"string","description":"unique, unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}},"stage":{"type":"string","enum":["draft","prerelease","published"]},"latest":{"type":"boolean"}},"type":"object","required":["tag"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"tag":{"type":"string"},"title":{"type":"string"},"body":{"type":"string"},"edits":{"type":"array","items":{"type":"object","properties":{"old":{"type":"string","description":"unique unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}},"stage":{"type":"string","enum":["draft","prerelease","published"]},"latest":{"type":"boolean"}},"type":"object","required":["tag"]}',
   },
   "releases.upload": {
     takesRepo: true,

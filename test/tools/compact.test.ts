@@ -202,6 +202,17 @@ describe("github_change", () => {
     expect(output).toMatch(/^3 of 4 landed.*\n\[3\] issues.comment: Error \(not_found\)/);
   });
 
+  it("gives one line to the items that ended up alike", async () => {
+    const { change, repo } = compact();
+    for (const labels of [[], [], [], ["old"]]) repo.addIssue({ labels });
+    const calls = [{ op: "issues.update", args: { numbers: [1, 2, 3, 4], addLabels: ["bug"] } }];
+    repo.addLabel("bug");
+    expect((await outputOf(change, { calls })).split("\n")).toEqual([
+      "Updated https://github.com/acme/app/issues/1 #2 #3 (labels: bug)",
+      "Updated https://github.com/acme/app/issues/4 (labels: old, bug)",
+    ]);
+  });
+
   it("sends nothing if one call is malformed", async () => {
     const { change, repo, sandbox } = compact();
     const { number } = repo.addIssue();

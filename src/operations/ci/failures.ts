@@ -80,7 +80,7 @@ function named(label: string, checks: readonly Check[]): Line | undefined {
 
 export const failures = defineRead({
   description: "Why CI failed for a pr, ref or run (default: latest failed): jobs, steps and log lines.",
-  brief: "why, with log lines; default latest",
+  brief: "with log lines; default latest",
   details: `With no target it takes the repository's latest failed run. Each log is searched whole, and its lines are numbered for \`ci.log\`. A page holds up to ${PAGE_FAILURES} failures. Checks outside Actions give their summary and link.`,
   input: () =>
     z.strictObject({

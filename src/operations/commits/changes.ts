@@ -29,7 +29,7 @@ const edit = lazy(() =>
       old: documented(
         fileText().min(1),
         "Text that occurs exactly once. `\\n` also matches CRLF.",
-        "unique, unless all",
+        "unique unless all",
       ),
       new: documented(fileText(), "What replaces it. Its lines take the line endings around it."),
       all: optional(

@@ -31,7 +31,7 @@ export const list = defineList({
         ofKind("login", nonBlank(text(256))),
         "Only commits by this login or email address, or by `@me`.",
       ),
-      since: optional(timestamp(), "Only commits from this date (UTC) or time on.", "ISO date"),
+      since: optional(timestamp(), "Only commits from this date (UTC) or time on."),
       show: commitShow(),
       ...paged(),
     }),

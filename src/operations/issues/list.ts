@@ -36,7 +36,7 @@ export const list = defineList({
         "login, @me or none",
       ),
       author: optional(login(), "A login, or `@me`."),
-      since: optional(timestamp(), "Only issues updated at or after this date or time.", "ISO date updated"),
+      since: optional(timestamp(), "Only issues updated at or after this date or time.", "date updated"),
       sort: optional(z.enum(["created", "updated", "comments"]), "The order, descending. Default `created`."),
       show: issueShow(),
       ...paged(),

@@ -158,7 +158,7 @@ export const get = defineRead({
           .array(z.enum(["description", "files", "comments", "threads", "reviews", "commits", "checks"]))
           .max(20),
         "The sections to read. Default: all, but a tool only counts the files and commits. A tool that is given sections shows the description only if it is among them.",
-        "default: all but files, commits",
+        "default all but files, commits",
       ),
       ...unfoldable(),
       ...continued(),

@@ -88,7 +88,6 @@ export const create = defineWrite({
       target: optional(
         ref(),
         "The branch or commit for a new tag. Default: the default branch. An existing tag must be there already.",
-        "branch or SHA",
       ),
       draft: optional(z.boolean(), "Save it without publishing it or creating its tag."),
       prerelease: optional(z.boolean(), "Mark it as not ready for production."),

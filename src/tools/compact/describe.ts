@@ -5,7 +5,7 @@ import type { Offer } from "./signature.js";
 /** Hosts cut or refuse a description of over 1,024 characters, and a dialect adds a few words to some. */
 const MOST_CHARS = 990;
 
-const NOTATION = "Each line is an op and its args, explained once; ! if required.";
+const NOTATION = "Lines give op and args, explained once; ! required.";
 
 /** With the space, a module's name is one token. */
 const LINE_BREAK = "\n ";
