@@ -22,7 +22,8 @@ export function compilePattern(pattern: string): PathTest {
   const wanted = withoutMarks(pattern);
   const isNamed: PathTest = (path) => path === wanted || path.startsWith(`${wanted}/`);
   if (!isGlob(wanted) || globProblem(wanted)) return isNamed;
-  const atAnyDepth = wanted.includes("/") ? "" : "**/";
+  // The slash of `/*.md` or `./*.md` counts too, and holds it to the root.
+  const atAnyDepth = /\/./.test(pattern) ? "" : "**/";
   const fits = compileGlob(wanted.endsWith("/*") ? wanted : `${atAnyDepth}${wanted}{,/**}`);
   return (path) => isNamed(path) || fits(path);
 }
