@@ -33,14 +33,39 @@ export function untilAborted<Value>(work: Promise<Value>, signal: AbortSignal | 
   });
 }
 
-export async function sleep(milliseconds: number, signal?: AbortSignal): Promise<void> {
+/** A longer delay overflows, and the timer fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Waits for what `race` makes of a timer, or until the signal fires. No timer outlives the wait. */
+async function withTimer<Value>(
+  milliseconds: number,
+  race: (elapsed: Promise<void>) => Promise<Value>,
+  signal: AbortSignal | undefined,
+): Promise<Value> {
   let timer: ReturnType<typeof setTimeout> | undefined;
   const elapsed = new Promise<void>((resolve) => {
-    timer = setTimeout(resolve, milliseconds);
+    timer = setTimeout(resolve, Math.min(Math.max(milliseconds, 0), LONGEST_TIMER_MS));
   });
   try {
-    await untilAborted(elapsed, signal);
+    return await untilAborted(race(elapsed), signal);
   } finally {
     clearTimeout(timer);
   }
+}
+
+export function sleep(milliseconds: number, signal?: AbortSignal): Promise<void> {
+  return withTimer(milliseconds, (elapsed) => elapsed, signal);
+}
+
+/** Stops waiting for `work` after a time, or when the signal fires. */
+export function withTimeout<Value>(
+  work: Promise<Value>,
+  milliseconds: number,
+  late: () => Error,
+  signal?: AbortSignal,
+): Promise<Value> {
+  const fail = (): never => {
+    throw late();
+  };
+  return withTimer(milliseconds, (elapsed) => Promise.race([work, elapsed.then(fail)]), signal);
 }

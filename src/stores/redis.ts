@@ -8,7 +8,7 @@ import { GitHubError, invalidInput, messageOf } from "../core/errors.js";
 import { MIB } from "../core/limits.js";
 import { parseOrRefuse } from "../core/problems.js";
 import type { Store } from "../core/store.js";
-import { withTimeout } from "../core/timeout.js";
+import { withTimeout } from "../core/wait.js";
 import { keepInCache } from "./redis-cache.js";
 
 /** What is needed of a node-redis client. */

@@ -1,7 +1,7 @@
 import type { TokenFunction, TokenRequest } from "../core/api.js";
 import { GitHubError, invalidInput, messageOf } from "../core/errors.js";
 import { sha256 } from "../core/hash.js";
-import { withTimeout } from "../core/timeout.js";
+import { withTimeout } from "../core/wait.js";
 import { SingleFlight } from "./single-flight.js";
 
 export type TokenOption = string | TokenFunction;

@@ -1,5 +1,5 @@
 import type { Store, StoreEntryOptions } from "../core/store.js";
-import { withTimeout } from "../core/timeout.js";
+import { withTimeout } from "../core/wait.js";
 
 /** How long a store that hung is left alone, so that each call does not wait for it again. */
 const REST_MS = 5000;

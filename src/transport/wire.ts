@@ -1,7 +1,6 @@
 import { GitHubError, messageOf } from "../core/errors.js";
-import { withTimeout } from "../core/timeout.js";
 import { isRecord } from "../core/values.js";
-import { abortedError } from "../core/wait.js";
+import { abortedError, withTimeout } from "../core/wait.js";
 import type { Stream } from "./answer.js";
 
 /** A failure that provably came before the request left. */
