@@ -25,7 +25,7 @@ const TASK_BUDGETS = {
   "Explain two functions": { turns: 1, quota: 3, requests: 4, resultTokens: 560 },
   "Rename a function": { preset: "author", turns: 2, quota: 7, requests: 8, resultTokens: 380 },
   "Move a file": { preset: "author", turns: 2, quota: 8, requests: 9, resultTokens: 220 },
-  "Label 20 issues, close 2": { preset: "triage", turns: 2, quota: 29, requests: 74, resultTokens: 750 },
+  "Label 20 issues, close 2": { preset: "triage", turns: 2, quota: 5, requests: 7, resultTokens: 750 },
   "Say why CI is red": { preset: "ci", turns: 1, quota: 2, requests: 3, resultTokens: 260 },
   "Draft a release": { preset: "release", turns: 2, quota: 8, requests: 11, resultTokens: 700 },
   "Say what needs my attention": { turns: 1, quota: 2, requests: 2, resultTokens: 390 },

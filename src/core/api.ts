@@ -66,8 +66,8 @@ export interface QueryOptions extends Pick<ReadOptions, "isOptional"> {
    * It still gets only its own data and errors. The document must read `query(…){field…{…}}`, with one top-level field.
    */
   isSmall?: boolean;
-  /** As `isSmall`, for a query of a few plain fields. A request then takes a hundred, in place of twenty. */
-  isTiny?: boolean;
+  /** As `isSmall`, for a query that is lighter or heavier: how many like it one request can take. For those it is 20. */
+  perRequest?: number;
 }
 
 /** A file as it streams in. */

@@ -9,7 +9,7 @@ export interface QueryPart {
   /** That field, with its arguments and selection. */
   field: string;
   variables: object;
-  isTiny?: boolean;
+  perRequest?: number;
 }
 
 const PLAIN_QUERY = /^query\(([^()"]+)\)\{((\w+)[({][\s\S]*)\}$/;

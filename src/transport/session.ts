@@ -93,10 +93,13 @@ export function openSession(call: SessionState): Session {
       atConfirmedPlace(call, path, () => download(call, path, options?.offset ?? 0)),
     async query(document, variables, options = {}) {
       const request = graphqlRequest(shared, document, variables, false);
-      const part = options.isSmall || options.isTiny ? partOf(document, variables) : undefined;
+      const part = options.isSmall || options.perRequest ? partOf(document, variables) : undefined;
       return dataOf(
         shared,
-        await send({ ...request, part: part && { ...part, isTiny: options.isTiny } }, options.isOptional),
+        await send(
+          { ...request, part: part && { ...part, perRequest: options.perRequest } },
+          options.isOptional,
+        ),
         options,
       );
     },

@@ -13,7 +13,7 @@ import type { ApiRequest, ConnectionState, SessionState } from "./request.js";
 
 /** GitHub gives a request ten seconds, however many fields it has. */
 const MOST_WEIGHT = 100;
-const weightOf = ({ isTiny }: QueryPart): number => (isTiny ? 1 : 5);
+const weightOf = ({ perRequest = 20 }: QueryPart): number => MOST_WEIGHT / perRequest;
 
 type Send = (call: SessionState, request: ApiRequest) => Promise<HttpAnswer>;
 

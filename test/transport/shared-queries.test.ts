@@ -70,7 +70,7 @@ describe("small queries that are asked together", () => {
 
   it.each([
     ["go twenty at a time", 45, SMALL, [20, 20, 5]],
-    ["go a hundred at a time if they are tiny", 105, { isTiny: true }, [100, 5]],
+    ["go a hundred at a time if they say so", 105, { perRequest: 100 }, [100, 5]],
   ])("%s", async (_name, length, kind, sizes) => {
     const { sandbox, ask } = withIssues();
     await Promise.all(

@@ -18,7 +18,7 @@ import { assignees, inMilestone, labels } from "../items/fields.js";
 import { findIssue } from "../items/find-posted.js";
 import { type RawItem, toSummary } from "../items/item.js";
 import { findMilestone } from "../items/milestone.js";
-import { createdLabels, findNewLabels, newLabelsNotice, newLabelsPreview } from "../items/new-labels.js";
+import { checkLabels, createdLabels, newLabelsNotice, newLabelsPreview } from "../items/new-labels.js";
 import { seenItem } from "../items/seen.js";
 import type { NewLabel } from "../items/types.js";
 import { findType } from "./issue-type.js";
@@ -59,10 +59,10 @@ export const create = defineWrite({
   permissionsElsewhere,
 
   async plan({ title, body, labels, ...input }, context) {
-    const [milestone, assignees, newLabels, type, linking] = await Promise.all([
+    const [milestone, assignees, { newLabels }, type, linking] = await Promise.all([
       input.milestone === undefined ? undefined : findMilestone(context, input.milestone),
       input.assignees && resolveMe(context.api, input.assignees),
-      findNewLabels(context, labels),
+      checkLabels(context, labels),
       findType(context, input.type),
       planLinks(context, input),
     ]);

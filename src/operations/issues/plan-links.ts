@@ -9,6 +9,7 @@ import type { PreviewPart } from "../../render/preview.js";
 import { queryRepository } from "../common/graphql.js";
 import { type Address, addressIn, shortAddress } from "../items/address.js";
 import { type RawItem, readItem } from "../items/item.js";
+import { type Outline, queryOutline } from "../items/outline.js";
 import { type IssueName, NONE, NOT_AN_ISSUE } from "./link-fields.js";
 import type { LinkChange, OtherIssue } from "./send-links.js";
 
@@ -22,6 +23,7 @@ interface LinkInput {
 
 interface Found {
   issue: OtherIssue;
+  nodeId: string;
   address: Address;
   /** For a preview: with its title, if that may be read. */
   shown: string;
@@ -68,14 +70,18 @@ async function findOther(context: Context, field: string, given: IssueName, own?
   const mayShow = context.admit(toRead(address));
 
   const name = shortAddress(repo.fullName, number, here);
-  const raw = await readItem({ ...context, repo }, number).catch((error: unknown) => {
-    // With its `movedTo`, the error would be taken to mean that the call's own issue has moved.
-    throw hasCode(error, "moved") ? new GitHubError("moved", `${field}: ${error.message}`) : error;
-  });
+  const there = { ...context, repo };
+  const raw: Outline & Pick<RawItem, "pull_request"> =
+    (await queryOutline(there, "issue", number)) ??
+    (await readItem(there, number).catch((error: unknown) => {
+      // With its `movedTo`, the error would be taken to mean that the call's own issue has moved.
+      throw hasCode(error, "moved") ? new GitHubError("moved", `${field}: ${error.message}`) : error;
+    }));
   if (raw.pull_request)
     throw invalidInput(`${field}: ${name} is a pull request, and only issues can be linked`);
   return {
     address,
+    nodeId: raw.node_id,
     issue: { repo: repo.fullName, number, id: raw.id },
     shown: mayShow ? `${name} ${raw.title}` : name,
   };
@@ -102,7 +108,7 @@ type Planned = Found & { change: LinkChange["change"] };
 async function planParent(
   context: Context,
   { parent, number }: LinkInput,
-  reading?: Promise<RawItem>,
+  reading?: Promise<Outline & Pick<RawItem, "parent_issue_url">>,
 ): Promise<Planned[]> {
   if (parent === undefined) return [];
   const [wanted, child] = await Promise.all([
@@ -142,7 +148,7 @@ const PREVIEW_LABELS: Record<LinkChange["change"], string> = {
 export async function planLinks(
   context: Context,
   input: LinkInput,
-  reading?: Promise<RawItem>,
+  reading?: Promise<Outline & Pick<RawItem, "parent_issue_url">>,
 ): Promise<{ links?: LinkChange[]; preview: PreviewPart[]; permissions: TypedPermission[] }> {
   const blocking = (
     field: "blockedBy" | "removeBlockedBy",
@@ -181,9 +187,9 @@ export async function planDuplicate(
   context: Context,
   given: IssueName,
   number: number,
-  reading: Promise<RawItem>,
-): Promise<{ id: number; shown: string; permission: TypedPermission }> {
-  const [{ issue, address, shown }, { state, state_reason: reason }] = await Promise.all([
+  reading: Promise<Outline>,
+): Promise<{ id: number; nodeId: string; shown: string; permission: TypedPermission }> {
+  const [{ issue, nodeId, address, shown }, { state, state_reason: reason }] = await Promise.all([
     findOther(context, "duplicateOf", given, number),
     reading,
   ]);
@@ -202,5 +208,5 @@ export async function planDuplicate(
       "conflict",
       `#${number} is closed, and GitHub marks a duplicate only on closing. Reopen it first.`,
     );
-  return { id: issue.id, shown, permission: toRead(address) };
+  return { id: issue.id, nodeId, shown, permission: toRead(address) };
 }

@@ -82,6 +82,7 @@ async function query(
     const { issue } = await queryRepository<{ issue: IssueNode | null }>(context, {
       fields: `issue(number:$number){${BASICS} ${extras.map((name) => name + EXTRAS[name]).join(" ")}}`,
       variables: { number: ["Int!", number] },
+      isSmall: true,
       tolerate({ type, message, path }) {
         const unknown = extras.find((name) => message.includes(`Field '${name}' doesn't exist`));
         if (unknown) lacking.add(unknown);

@@ -3,10 +3,11 @@ import { defineWrite } from "../../define/define.js";
 import { optional } from "../../define/fields.js";
 import { onIssue } from "../items/fields.js";
 import { readIssue } from "../items/item.js";
-import { relabelling } from "../items/relabel.js";
+import { readOutline } from "../items/outline.js";
 import { renderUpdate, sendUpdate } from "../items/send-update.js";
 import type { UpdatedItem } from "../items/types.js";
-import { checkUpdate, planUpdate, updateFields, updatePermissions } from "../items/update.js";
+import { checkUpdate, needsWholeItem, planUpdate, updateFields, updatePermissions } from "../items/update.js";
+import { updatingTogether } from "../items/update-together.js";
 import { findType } from "./issue-type.js";
 import { blockers, NONE, otherIssue, typeAndLinks } from "./link-fields.js";
 import { permissionsElsewhere, planDuplicate, planLinks } from "./plan-links.js";
@@ -44,12 +45,15 @@ export const update = defineWrite({
   permissions: updatePermissions("issue"),
   permissionsElsewhere,
   idempotent: true,
-  together: relabelling("issue"),
+  together: updatingTogether("issue"),
 
   async plan(input, context) {
     const { number, duplicateOf } = input;
     const [state, reason] = duplicateOf ? (["closed", "duplicate"] as const) : [input.state, input.reason];
-    const reading = readIssue(context, number, "update");
+    const reading =
+      needsWholeItem(input) || input.parent !== undefined
+        ? readIssue(context, number, "update")
+        : readOutline(context, "issue", number, "update");
     const [{ id }, draft, type, { links, ...linking }, original] = await Promise.all([
       reading,
       planUpdate(context, "issue", { ...input, state }, reading),
@@ -57,6 +61,9 @@ export const update = defineWrite({
       planLinks(context, input, reading),
       duplicateOf ? planDuplicate(context, duplicateOf, number, reading) : undefined,
     ]);
+    // Enterprise Server's GraphQL may not know of duplicates yet.
+    const originalNode = context.api.host.kind === "enterprise-server" ? undefined : original?.nodeId;
+    const nodes = draft.payload.nodes && { ...draft.payload.nodes, original: originalNode };
     return {
       ...draft,
       preview: [
@@ -68,7 +75,14 @@ export const update = defineWrite({
       ],
       permissions: [...linking.permissions, ...(original ? [original.permission] : [])],
       cannotGoStale: draft.cannotGoStale && !links && !original,
-      payload: { ...draft.payload, reason, type, duplicateOf: original?.id, linking: links && { id, links } },
+      payload: {
+        ...draft.payload,
+        nodes,
+        reason,
+        type,
+        duplicateOf: original?.id,
+        linking: links && { id, links },
+      },
     };
   },
 

@@ -11,8 +11,9 @@ import { sameText } from "../common/text.js";
 import { checkLength, planText } from "./body.js";
 import { onIssue } from "./fields.js";
 import { findComment } from "./find-posted.js";
-import { type Kind, mayShow, NOUNS, type RawComment, READERS } from "./item.js";
+import { type Kind, mayShow, NOUNS, type RawComment } from "./item.js";
 import { findKeyed, isUntouched, refuseUnseenEdit } from "./keyed.js";
+import { readOutline } from "./outline.js";
 import { itemPermissions } from "./permissions.js";
 import { KEY_MARKER_START, seenComment } from "./seen.js";
 import type { PostedComment } from "./types.js";
@@ -123,7 +124,7 @@ export function defineComment(kind: Kind): WriteOperation<CommentInput, PostedCo
     async plan({ number, body: given, key }, context) {
       const marker = key === undefined ? undefined : markerOf(key);
       const [item, [earlier, ...younger]] = await Promise.all([
-        READERS[kind](context, number, "comment"),
+        readOutline(context, kind, number, "comment"),
         marker === undefined ? [] : findKeyed(context, number, marker),
       ]);
       if (earlier) await refuseUnseenEdit(context, earlier);

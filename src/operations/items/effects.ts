@@ -71,6 +71,19 @@ export function writing(key: "title" | "body", text: string | undefined): Expect
   return text === undefined ? [] : [{ what: `set the ${key}`, holds: (known) => sameText(known[key], text) }];
 }
 
+export function settingState({
+  state,
+  reason,
+}: {
+  state?: "open" | "closed";
+  reason?: string;
+}): ExpectedChange[] {
+  return [
+    ...setting("state", state, state === "open" ? "reopen it" : "close it"),
+    ...setting("reason", reason, `set the reason to ${reason}`),
+  ];
+}
+
 export function settingMilestone(number: number | null | undefined): ExpectedChange[] {
   return setting("milestoneNumber", number, `${number === null ? "clear" : "set"} the milestone`);
 }

@@ -1,100 +1,78 @@
-import { type Connection, loginOf, nodesOf, type RawActor } from "../common/graphql.js";
-import type { ItemState } from "./effects.js";
-import { namesOf } from "./item.js";
-import { LABELS_AFTERWARDS, type MutationField, mutateInOrder } from "./mutation.js";
+import { type ExpectedChange, membership } from "./effects.js";
+import { ASSIGNEES, LABELS, type MutationField, mutateInOrder } from "./mutation.js";
+import { type Naming, type NodeIds, readNodeIds } from "./node-ids.js";
 import { addingLabels, changingAssignees, removingLabels, type Step, type Subject } from "./steps.js";
 
-type Memberships = Record<"addLabels" | "removeLabels" | "addAssignees" | "removeAssignees", string[]>;
-
-type Nodes = Record<string, { id: string } | null>;
-
-interface Answer {
-  labelable?: { labels: Connection<{ name: string }> };
-  assignable?: { assignees: Connection<RawActor> };
+/** One list of names to add or remove. */
+interface Part {
+  verb: "add" | "remove";
+  noun: "label" | "assignee";
+  names: string[];
 }
 
-const ASSIGNEES_AFTERWARDS = "assignable{assignees(first:100){nodes{__typename login}}}";
+export function partsOf({ addLabels, removeLabels, addAssignees, removeAssignees }: Naming): Part[] {
+  const parts: Part[] = [
+    { verb: "add", noun: "label", names: addLabels },
+    { verb: "remove", noun: "label", names: removeLabels },
+    // Removing first makes room under GitHub's cap of ten.
+    { verb: "remove", noun: "assignee", names: removeAssignees },
+    { verb: "add", noun: "assignee", names: addAssignees },
+  ];
+  return parts.filter(({ names }) => names.length > 0);
+}
 
-/** The mutation's field for each part of the change. */
-async function readFields(
-  { context, kind, number }: Subject,
-  wanted: Memberships,
-): Promise<Record<keyof Memberships, MutationField | undefined>> {
-  const labels = [...wanted.addLabels, ...wanted.removeLabels];
-  const logins = [...wanted.addAssignees, ...wanted.removeAssignees];
-  const strings = {
-    owner: context.repo.owner,
-    name: context.repo.name,
-    ...Object.fromEntries(labels.map((label, index) => [`l${index}`, label])),
-    ...Object.fromEntries(logins.map((login, index) => [`u${index}`, login])),
-  };
-  const { repository, ...users } = await context.api.query<Nodes & { repository: Nodes }>(
-    `query(${Object.keys(strings).map((key) => `$${key}:String!`)}){
-      repository(owner:$owner,name:$name){
-        item:${kind === "pr" ? "pullRequest" : "issue"}(number:${number}){id}
-        ${labels.map((_, index) => `l${index}:label(name:$l${index}){id}`).join(" ")}
+export function effectsOfPart({ verb, noun, names }: Part): ExpectedChange[] {
+  return membership(verb, noun, names);
+}
+
+/** Undefined if it takes REST, which alone creates a label that the repository lacks. */
+export function fieldOfPart(
+  { verb, noun, names }: Part,
+  number: number,
+  ids: NodeIds,
+): MutationField | undefined {
+  const item = ids.item(number);
+  const found = names.flatMap((name) => (noun === "label" ? ids.label(name) : ids.user(name)) ?? []);
+  const least = noun === "label" && verb === "remove" ? 1 : names.length;
+  if (!item || found.length < least) return undefined;
+  return noun === "label"
+    ? {
+        name: verb === "add" ? "addLabelsToLabelable" : "removeLabelsFromLabelable",
+        input: { labelableId: item, labelIds: found },
+        selection: `labelable{${LABELS}}`,
       }
-      ${logins.map((_, index) => `u${index}:user(login:$u${index}){id}`).join(" ")}
-    }`,
-    strings,
-  );
-  const item = repository.item?.id;
-  function onLabels(alias: "addLabels" | "removeLabels", name: string): MutationField | undefined {
-    const labelIds = wanted[alias].flatMap((label) => repository[`l${labels.indexOf(label)}`]?.id ?? []);
-    // Only REST creates a label that the repository lacks.
-    if (labelIds.length < (alias === "addLabels" ? wanted[alias].length : 1)) return undefined;
-    return { alias, name, input: { labelableId: item, labelIds }, selection: LABELS_AFTERWARDS };
-  }
-  function onAssignees(alias: "addAssignees" | "removeAssignees", name: string): MutationField {
-    const assigneeIds = wanted[alias].map((login) => users[`u${logins.indexOf(login)}`]?.id);
-    return { alias, name, input: { assignableId: item, assigneeIds }, selection: ASSIGNEES_AFTERWARDS };
-  }
-  return {
-    addLabels: onLabels("addLabels", "addLabelsToLabelable"),
-    removeLabels: onLabels("removeLabels", "removeLabelsFromLabelable"),
-    addAssignees: onAssignees("addAssignees", "addAssigneesToAssignable"),
-    removeAssignees: onAssignees("removeAssignees", "removeAssigneesFromAssignable"),
-  };
+    : {
+        name: verb === "add" ? "addAssigneesToAssignable" : "removeAssigneesFromAssignable",
+        input: { assignableId: item, assigneeIds: found },
+        selection: `assignable{${ASSIGNEES}}`,
+      };
 }
 
-async function mutate({ context }: Subject, fields: MutationField[]): Promise<ItemState> {
-  const answers = await mutateInOrder<Answer>(context.api, fields);
-  const known: ItemState = {};
-  for (const { alias } of fields) {
-    const { labelable, assignable } = answers[alias] ?? {};
-    if (labelable) known.labels = namesOf(nodesOf(labelable.labels));
-    if (assignable) known.assignees = nodesOf(assignable.assignees).flatMap((user) => loginOf(user) ?? []);
-  }
-  return known;
+function stepOfPart(subject: Subject, { verb, noun, names }: Part): Step {
+  if (noun === "assignee") return changingAssignees(subject, verb, names);
+  return (verb === "add" ? addingLabels : removingLabels)(subject, names);
 }
 
 /**
  * The steps that add and remove labels and assignees. REST takes a request for each, short of replacing a whole set and
- * so erasing what someone adds meanwhile. One mutation does them all, once the names' ids are read.
+ * so erasing what someone adds meanwhile. One mutation does them all, given the names' ids.
  */
-export async function membershipSteps(subject: Subject, wanted: Memberships): Promise<Step[]> {
-  const all: [keyof Memberships, Step][] = [
-    ["addLabels", addingLabels(subject, wanted.addLabels)],
-    ["removeLabels", removingLabels(subject, wanted.removeLabels)],
-    // Removing first makes room under GitHub's cap of ten.
-    ["removeAssignees", changingAssignees(subject, "remove", wanted.removeAssignees)],
-    ["addAssignees", changingAssignees(subject, "add", wanted.addAssignees)],
-  ];
-  const parts = all.filter(([key]) => wanted[key].length > 0);
-  const singly = parts.map(([, step]) => step);
+export async function membershipSteps(subject: Subject, wanted: Naming): Promise<Step[]> {
+  const { context, kind, number } = subject;
+  const parts = partsOf(wanted).map((part) => ({ part, step: stepOfPart(subject, part) }));
+  const singly = parts.map(({ step }) => step);
   if (parts.length < 2) return singly;
   // Another step may be on its way meanwhile, so no error here may end the call. REST needs no ids.
-  const fields = await readFields(subject, wanted).catch(() => undefined);
-  const joinable = parts.flatMap(([key, step]) => (fields?.[key] ? { step, field: fields[key] } : []));
+  const ids = await readNodeIds(context, kind, [{ ...wanted, milestone: undefined }]).catch(() => undefined);
+  const joinable = parts.flatMap(({ part, step }) => {
+    const field = ids && fieldOfPart(part, number, ids);
+    return field ? { step, field } : [];
+  });
   if (joinable.length < 2) return singly;
   const otherwise = joinable.map(({ step }) => step);
   const joined: Step = {
     effects: otherwise.flatMap(({ effects }) => effects),
-    send: () =>
-      mutate(
-        subject,
-        joinable.map(({ field }) => field),
-      ),
+    send: async () => (await mutateInOrder(context.api, [joinable.map(({ field }) => field)]))[0] ?? {},
     otherwise,
   };
   return [joined, ...singly.filter((step) => !otherwise.includes(step))];

@@ -1,29 +1,63 @@
 import type { Writer } from "../../core/api.js";
+import { type Connection, loginOf, nodesOf, type RawActor } from "../common/graphql.js";
+import type { ItemState } from "./effects.js";
+import { namesOf } from "./item.js";
 
-/** One field of a mutation. */
+/** One field of a mutation, which changes one item. */
 export interface MutationField {
-  alias: string;
   name: string;
   input: object;
-  /** What to select of its answer. */
+  /** The field of its answer that holds the item, and what to select of that. */
   selection: string;
 }
 
-export const LABELS_AFTERWARDS = "labelable{labels(first:100){nodes{name}}}";
+/** As much of an item as was selected. */
+export interface StateNode {
+  state?: string;
+  stateReason?: string | null;
+  labels?: Connection<{ name: string }> | null;
+  assignees?: Connection<RawActor>;
+  milestone?: { number: number; title: string } | null;
+}
 
-/** Sends several changes in one request. GitHub runs them in order, and undoes none if a later one fails. */
-export function mutateInOrder<Answer>(
+export const LABELS = "labels(first:100){nodes{name}}";
+export const ASSIGNEES = "assignees(first:100){nodes{__typename login}}";
+export const MILESTONE = "milestone{number title}";
+export const STATE = { issue: "state stateReason", pr: "state" } as const;
+
+export function knownOfNode({ state, stateReason, labels, assignees, milestone }: StateNode): ItemState {
+  return {
+    ...(state && { state: state.toLowerCase() as ItemState["state"], reason: stateReason?.toLowerCase() }),
+    ...(labels && { labels: namesOf(nodesOf(labels)) }),
+    ...(assignees && { assignees: nodesOf(assignees).flatMap((user) => loginOf(user) ?? []) }),
+    ...(milestone !== undefined && {
+      milestone: milestone?.title ?? null,
+      milestoneNumber: milestone?.number ?? null,
+    }),
+  };
+}
+
+/**
+ * Sends the changes of several items in one request. GitHub runs them in order, and undoes none if a later one fails.
+ * @returns What is known of each item afterwards.
+ */
+export async function mutateInOrder(
   api: Writer,
-  fields: readonly MutationField[],
-): Promise<Record<string, Answer | undefined>> {
-  const declared = fields.map(
-    ({ alias, name }) => `$${alias}:${name[0]?.toUpperCase()}${name.slice(1)}Input!`,
+  items: readonly (readonly MutationField[])[],
+): Promise<ItemState[]> {
+  const aliased = items.map((fields, item) =>
+    fields.map((field, index) => ({ ...field, alias: `c${item}_${index}` })),
   );
-  const selected = fields.map(
-    ({ alias, name, selection }) => `${alias}:${name}(input:$${alias}){${selection}}`,
+  const all = aliased.flat();
+  const declared = all.map(({ alias, name }) => `$${alias}:${name[0]?.toUpperCase()}${name.slice(1)}Input!`);
+  const selected = all.map(
+    ({ alias, name, selection }) => `${alias}:${name}(input:$${alias}){item:${selection}}`,
   );
-  return api.mutate(
+  const answers = await api.mutate<Record<string, { item: StateNode }>>(
     `mutation(${declared.join(",")}){${selected.join(" ")}}`,
-    Object.fromEntries(fields.map(({ alias, input }) => [alias, input])),
+    Object.fromEntries(all.map(({ alias, input }) => [alias, input])),
+  );
+  return aliased.map((fields) =>
+    knownOfNode(Object.assign({}, ...fields.map(({ alias }) => answers[alias]?.item))),
   );
 }

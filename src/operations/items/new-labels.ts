@@ -45,22 +45,26 @@ function nearest(wanted: string, existing: readonly string[]): string | undefine
   return best && best.score >= LEAST_LIKENESS ? best.name : undefined;
 }
 
-/**
- * Those of these labels that the repository lacks, which GitHub would create without a word. Undefined if there are
- * none, or if its labels cannot all be read: that must not stop a write which may well succeed.
- */
-export async function findNewLabels(
-  context: Context,
-  wanted: readonly string[] = [],
-): Promise<NewLabel[] | undefined> {
-  if (wanted.length === 0) return undefined;
+/** Undefined if they cannot all be read: that must not stop a write which may well succeed. */
+async function readLabels(context: Context): Promise<RawLabel[] | undefined> {
   const pages = await readPages<RawLabel[]>(context, route`/repos/${context.repo}/labels`, {
     shape: ["name"],
   }).catch((error) => {
     if (hasCode(error, "aborted")) throw error;
   });
-  if (!pages || pages.isCut) return undefined;
-  const existing = namesOf(pages.bodies.flat());
+  return pages && !pages.isCut ? pages.bodies.flat() : undefined;
+}
+
+/** The repository's labels, and those of the wanted ones that it lacks, which GitHub would create without a word. */
+export async function checkLabels(
+  context: Context,
+  wanted: readonly string[] = [],
+): Promise<{ existing: RawLabel[]; newLabels?: NewLabel[] }> {
+  const existing = wanted.length === 0 ? undefined : await readLabels(context);
+  return { existing: existing ?? [], newLabels: existing && newAmong(context, wanted, namesOf(existing)) };
+}
+
+function newAmong(context: Context, wanted: readonly string[], existing: string[]): NewLabel[] | undefined {
   const names = wanted.filter((name, index) => !includesName([...existing, ...wanted.slice(0, index)], name));
   if (names.length === 0) return undefined;
   const mayList = context.admit(needs.metadata(context.repo));

@@ -2,11 +2,19 @@ import { route } from "../../core/route.js";
 import { identifier, line } from "../../render/line.js";
 import type { View } from "../../render/sections.js";
 import { facts, listed } from "../common/format.js";
-import { droppedNotice, membership, setting, settingMilestone, settingType, writing } from "./effects.js";
+import {
+  droppedNotice,
+  membership,
+  setting,
+  settingMilestone,
+  settingState,
+  settingType,
+  writing,
+} from "./effects.js";
 import { itemUrl } from "./item.js";
 import { membershipSteps } from "./memberships.js";
 import { createdLabels, newLabelsNotice } from "./new-labels.js";
-import { itemStep, runSteps, type Step, type Subject } from "./steps.js";
+import { itemStep, type Progress, runSteps, type Step, type Subject } from "./steps.js";
 import type { UpdatedItem } from "./types.js";
 import type { Update } from "./update.js";
 
@@ -18,8 +26,7 @@ function patches(subject: Subject, update: Update): Step[] {
   const ownEffects = [
     ...writing("title", title),
     ...writing("body", body),
-    ...setting("state", state, state === "open" ? "reopen it" : "close it"),
-    ...setting("reason", reason, `set the reason to ${reason}`),
+    ...settingState(update),
     ...settingType(type),
     ...setting("base", base, "change the base"),
   ];
@@ -44,7 +51,10 @@ export async function sendUpdate(subject: Subject, update: Update, more: Step[] 
     runSteps(subject, patches(subject, update)),
     membershipSteps(subject, update),
   ]);
-  const { known, dropped } = await runSteps(subject, [...memberships, ...more], patched);
+  return toUpdated(subject, update, await runSteps(subject, [...memberships, ...more], patched));
+}
+
+export function toUpdated(subject: Subject, update: Update, { known, dropped }: Progress): UpdatedItem {
   const { body: _body, reason: _reason, milestoneNumber: _milestoneNumber, ...shown } = known;
   const { context, kind, number } = subject;
   return {

@@ -3,7 +3,6 @@ import { type Repo, sameName } from "../../core/names.js";
 import { type Route, route } from "../../core/route.js";
 import { sendOrFind } from "../../define/lost-answer.js";
 import type { SendContext } from "../../define/operation.js";
-import { type Connection, nodesOf } from "../common/graphql.js";
 import { accountOf } from "../common/logins.js";
 import {
   droppedFrom,
@@ -14,6 +13,7 @@ import {
   membership,
 } from "./effects.js";
 import { type Kind, namesOf, type RawItem, type RawLabel, READERS } from "./item.js";
+import { LABELS, mutateInOrder } from "./mutation.js";
 
 /** The item that a write is changing. */
 export interface Subject {
@@ -31,14 +31,10 @@ export interface Step {
 }
 
 /** What the steps so far have shown of the item, and what GitHub ignored. */
-interface Progress {
+export interface Progress {
   known: ItemState;
   dropped: string[];
 }
-
-const REMOVE_LABELS = `mutation($item:ID!,$labels:[ID!]!){
-  removeLabelsFromLabelable(input:{labelableId:$item,labelIds:$labels}){labelable{labels(first:100){nodes{name}}}}
-}`;
 
 function readRaw({ context, kind, number }: Subject): Promise<RawItem> {
   return READERS[kind](context, number, "update");
@@ -92,10 +88,9 @@ async function removeById(subject: Subject, names: string[]): Promise<ItemState>
   const raw = await readRaw(subject);
   const labels = (raw.labels ?? []).filter(({ name }) => includesName(names, name));
   if (labels.length === 0) return knownOf(raw, repo);
-  const { removeLabelsFromLabelable: answer } = await api.mutate<{
-    removeLabelsFromLabelable: { labelable: { labels: Connection<{ name: string }> } };
-  }>(REMOVE_LABELS, { item: raw.node_id, labels: labels.map((label) => label.node_id) });
-  return { labels: namesOf(nodesOf(answer.labelable.labels)) };
+  const input = { labelableId: raw.node_id, labelIds: labels.map((label) => label.node_id) };
+  const field = { name: "removeLabelsFromLabelable", input, selection: `labelable{${LABELS}}` };
+  return (await mutateInOrder(api, [[field]]))[0] ?? {};
 }
 
 /** REST removes one label a request, and no URL can name `.` or `..`. GraphQL has neither limit. */

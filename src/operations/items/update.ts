@@ -11,7 +11,9 @@ import { includesName } from "./effects.js";
 import { assignees, inMilestone, labels } from "./fields.js";
 import { type Kind, mayShow, NOUNS, namesOf, type RawItem } from "./item.js";
 import { findMilestone } from "./milestone.js";
-import { findNewLabels, newLabelsPreview } from "./new-labels.js";
+import { checkLabels, newLabelsPreview } from "./new-labels.js";
+import type { PlannedNodes } from "./node-ids.js";
+import type { Outline } from "./outline.js";
 import { isGiven, itemPermissions, kindsOfUpdate } from "./permissions.js";
 import { seenBody, seenTitle } from "./seen.js";
 import type { NewLabel } from "./types.js";
@@ -51,6 +53,7 @@ export interface Update {
   /** A whole new set, with the labels that it displaces. */
   labels?: { set: string[]; removed: string[] };
   newLabels?: NewLabel[];
+  nodes?: PlannedNodes;
   addLabels: string[];
   removeLabels: string[];
   addAssignees: string[];
@@ -93,20 +96,25 @@ export function updatePermissions<Input extends Changes>(kind: Kind): Requiremen
   );
 }
 
+/** Whether its plan compares with more of the item than an {@link Outline} holds. */
+export function needsWholeItem({ body, edits, setLabels }: Changes): boolean {
+  return [body, edits, setLabels].some((change) => change !== undefined);
+}
+
 /** Plans what issues and pull requests share. */
 export async function planUpdate(
   context: Context,
   kind: Kind,
   input: Changes,
-  reading: Promise<RawItem>,
+  reading: Promise<Outline & Pick<RawItem, "body" | "labels">>,
 ): Promise<Draft<Update>> {
   const { number, title, state, setLabels, addLabels = [], removeLabels = [] } = input;
-  const [raw, milestone, addAssignees, removeAssignees, newLabels] = await Promise.all([
+  const [raw, milestone, addAssignees, removeAssignees, { existing, newLabels }] = await Promise.all([
     reading,
     input.milestone === undefined ? undefined : findMilestone(context, input.milestone),
     resolveMe(context.api, input.addAssignees),
     resolveMe(context.api, input.removeAssignees),
-    findNewLabels(context, setLabels ?? addLabels),
+    checkLabels(context, setLabels ?? addLabels),
   ]);
   const current = raw.body ?? "";
   const showsState = mayShow(context, kind, number);
@@ -138,10 +146,17 @@ export async function planUpdate(
     ],
     warnings: planned?.warnings,
     newText: [title ?? "", planned?.added ?? "", ...addLabels, ...(setLabels ?? [])],
-    floating: ["newLabels"],
+    floating: ["newLabels", "nodes"],
     cannotGoStale: kind === "issue" && [title, body, labels, milestone].every((one) => one === undefined),
     payload: {
       newLabels,
+      nodes: {
+        item: raw.node_id,
+        isOpen: raw.state === "open",
+        labels: existing
+          .filter(({ name }) => includesName([...addLabels, ...removeLabels], name))
+          .map(({ name, node_id: id }) => ({ name, id })),
+      },
       number,
       title,
       body,

@@ -91,6 +91,7 @@ async function querySections(
   question: PullQuestion,
   names: SectionName[],
   refused: Set<unknown>,
+  perRequest?: number,
 ): Promise<PullNode> {
   const { number, listed, window } = question;
   const { first, after } = window;
@@ -105,6 +106,7 @@ async function querySections(
       ].join(" "),
       variables: continued ? { after: ["String", after] } : {},
       tolerate: refusedFieldsInto(refused),
+      perRequest,
     });
   } catch (error) {
     // A refused field that cannot be null takes the whole pull request with it.
@@ -124,7 +126,8 @@ async function queryNode(context: Context, question: PullQuestion, refused: Set<
   const { listed, withChecks } = question;
   const names: SectionName[] = withChecks ? ["checks", ...listed] : listed;
   try {
-    return await querySections(context, question, names, refused);
+    // Several pull requests can share a request, but only a few if it takes their checks.
+    return await querySections(context, question, names, refused, withChecks ? 5 : 10);
   } catch (error) {
     if (!isOverloaded(error) || error.code === "rate_limited" || names.length < 2) throw error;
   }

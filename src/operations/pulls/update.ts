@@ -8,11 +8,12 @@ import { readHead } from "../common/refs.js";
 import { ifWaiting, mergingOf } from "../common/waiting-merges.js";
 import { setting } from "../items/effects.js";
 import { readPullItem } from "../items/item.js";
-import { relabelling } from "../items/relabel.js";
+import { readOutline } from "../items/outline.js";
 import { renderUpdate, sendUpdate } from "../items/send-update.js";
 import { addingReviewers, checkTeams, type Step } from "../items/steps.js";
 import type { UpdatedItem } from "../items/types.js";
-import { checkUpdate, planUpdate, updateFields, updatePermissions } from "../items/update.js";
+import { checkUpdate, needsWholeItem, planUpdate, updateFields, updatePermissions } from "../items/update.js";
+import { updatingTogether } from "../items/update-together.js";
 import { reviewers } from "./fields.js";
 
 const STAGES = {
@@ -63,14 +64,19 @@ export const update = defineWrite({
   ],
   permissions: updatePermissions("pr"),
   idempotent: true,
-  together: relabelling("pr"),
+  together: updatingTogether("pr"),
 
   async plan(input, context) {
     const { number, state, stage, addReviewers = [] } = input;
     const base = input.base && shortBranch(input.base);
     checkTeams("addReviewers", context.repo, addReviewers);
-    const reading = readPullItem(context, number, "update");
-    const [pull, draft] = await Promise.all([reading, planUpdate(context, "pr", input, reading)]);
+    const readingWhole = base || needsWholeItem(input) ? readPullItem(context, number, "update") : undefined;
+    const reading = readingWhole ?? readOutline(context, "pr", number, "update");
+    const [pull, whole, draft] = await Promise.all([
+      reading,
+      readingWhole,
+      planUpdate(context, "pr", input, reading),
+    ]);
     if (pull.merged_at && (state || base || stage)) {
       throw new GitHubError("conflict", `#${number} is merged, so its state, base and stage cannot change.`);
     }
@@ -81,7 +87,7 @@ export const update = defineWrite({
       );
     }
     if (base) await checkBase(context, base);
-    const isRetargeted = base !== undefined && base !== pull.base.ref;
+    const retargeted = base !== undefined && base !== whole?.base.ref ? whole : undefined;
     return {
       ...draft,
       preview: [
@@ -90,15 +96,15 @@ export const update = defineWrite({
         { label: "Ask for reviews from", value: addReviewers },
         { label: "Stage", value: stage },
       ],
-      waitingMerges: isRetargeted ? ifWaiting(context, pull) : [],
-      merging: isRetargeted ? mergingOf(context, pull, true) : undefined,
+      waitingMerges: retargeted ? ifWaiting(context, retargeted) : [],
+      merging: retargeted && mergingOf(context, retargeted, true),
       payload: {
         ...draft.payload,
         base,
         addReviewers,
         stage,
         id: pull.node_id,
-        oldBase: base && pull.base.ref,
+        oldBase: base && whole?.base.ref,
       },
     };
   },

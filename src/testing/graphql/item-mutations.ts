@@ -2,7 +2,7 @@ import type { Context, Json, View } from "../http/context.js";
 import { issueRoutes } from "../rest/issues.js";
 import { pullRoutes } from "../rest/pulls.js";
 import { reviewRoutes } from "../rest/reviews.js";
-import type { Comment, Issue } from "../state/issue.js";
+import type { Comment, Issue, Milestone } from "../state/issue.js";
 import type { User } from "../state/world.js";
 import { commentNode } from "./issues.js";
 import { itemNode } from "./pulls.js";
@@ -61,6 +61,25 @@ const changeAssignees =
     return { assignable: itemNode(view, item) };
   };
 
+function update(view: View, item: Issue, { title, body, milestoneId }: Json): ReturnType<typeof itemNode> {
+  const milestone = milestoneId && lookUp<Milestone>(view, milestoneId, "MI").value.number;
+  viaRoute(
+    view,
+    item,
+    "PATCH ~/issues/{issue_number}",
+    JSON.parse(JSON.stringify({ title, body, milestone })),
+  );
+  return itemNode(view, item);
+}
+
+const setPullState =
+  (state: "open" | "closed"): Mutation =>
+  (view, { pullRequestId }, authorize) => {
+    const pull = itemAt(view, pullRequestId, authorize, "PR");
+    viaRoute(view, pull, "PATCH ~/pulls/{pull_number}", { state });
+    return { pullRequest: itemNode(view, pull) };
+  };
+
 export const ITEM_MUTATIONS: Record<string, Mutation> = {
   addAssigneesToAssignable: changeAssignees("POST"),
   removeAssigneesFromAssignable: changeAssignees("DELETE"),
@@ -86,11 +105,12 @@ export const ITEM_MUTATIONS: Record<string, Mutation> = {
     return { commentEdge: { node: commentNode(view, item, item.comments.at(-1) as Comment) } };
   },
 
-  updateIssue(view, { id, title, body }, authorize) {
-    const item = itemAt(view, id, authorize, "I");
-    viaRoute(view, item, "PATCH ~/issues/{issue_number}", JSON.parse(JSON.stringify({ title, body })));
-    return { issue: itemNode(view, item) };
-  },
+  updateIssue: (view, input, authorize) => ({
+    issue: update(view, itemAt(view, input.id, authorize, "I"), input),
+  }),
+  updatePullRequest: (view, input, authorize) => ({
+    pullRequest: update(view, itemAt(view, input.pullRequestId, authorize, "PR"), input),
+  }),
 
   updateIssueComment(view, { id, body }, authorize) {
     const { repo, value: comment } = lookUp<Comment>(view, id, "IC");
@@ -99,12 +119,22 @@ export const ITEM_MUTATIONS: Record<string, Mutation> = {
     return { issueComment: nodeById(view, id) };
   },
 
-  closeIssue(view, { issueId, stateReason }, authorize) {
+  closeIssue(view, { issueId, stateReason, duplicateIssueId }, authorize) {
     const item = itemAt(view, issueId, authorize, "I");
-    const body = { state: "closed", state_reason: stateReason?.toLowerCase() };
+    const original = duplicateIssueId ? lookUp<Issue>(view, duplicateIssueId, "I").value.id : undefined;
+    const body = { state: "closed", state_reason: stateReason?.toLowerCase(), duplicate_issue_id: original };
     viaRoute(view, item, "PATCH ~/issues/{issue_number}", body);
     return { issue: itemNode(view, item) };
   },
+
+  reopenIssue(view, { issueId }, authorize) {
+    const item = itemAt(view, issueId, authorize, "I");
+    viaRoute(view, item, "PATCH ~/issues/{issue_number}", { state: "open" });
+    return { issue: itemNode(view, item) };
+  },
+
+  closePullRequest: setPullState("closed"),
+  reopenPullRequest: setPullState("open"),
 
   addPullRequestReview(view, { pullRequestId, event, body, commitOID }, authorize) {
     const pull = itemAt(view, pullRequestId, authorize, "PR");

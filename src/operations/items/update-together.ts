@@ -1,0 +1,146 @@
+import { hasCode } from "../../core/errors.js";
+import type { SendContext, Together } from "../../define/operation.js";
+import { queryRepository } from "../common/graphql.js";
+import {
+  droppedFrom,
+  type ExpectedChange,
+  type ItemState,
+  settingMilestone,
+  settingState,
+} from "./effects.js";
+import type { Kind } from "./item.js";
+import { effectsOfPart, fieldOfPart, partsOf } from "./memberships.js";
+import {
+  ASSIGNEES,
+  knownOfNode,
+  LABELS,
+  MILESTONE,
+  type MutationField,
+  mutateInOrder,
+  STATE,
+  type StateNode,
+} from "./mutation.js";
+import { type NodeIds, readNodeIds } from "./node-ids.js";
+import { toUpdated } from "./send-update.js";
+import type { UpdatedItem } from "./types.js";
+import type { Update } from "./update.js";
+
+/** GitHub gives up on a mutation with very many fields. */
+const MOST_FIELDS = 60;
+
+const SHARED_CHANGES = [
+  "addLabels",
+  "removeLabels",
+  "addAssignees",
+  "removeAssignees",
+  "milestone",
+  "state",
+  "reason",
+  "duplicateOf",
+];
+const NO_CHANGES = ["number", "id", "nodes", "newLabels", "replaces", "showsState"];
+
+const TYPES = {
+  issue: { name: "Issue", field: "issue", idToUpdate: "id" },
+  pr: { name: "PullRequest", field: "pullRequest", idToUpdate: "pullRequestId" },
+} as const;
+
+function fits(update: Update): boolean {
+  const { nodes, state, duplicateOf } = update;
+  const isShared = Object.entries(update).every(
+    ([key, value]) =>
+      SHARED_CHANGES.includes(key) ||
+      NO_CHANGES.includes(key) ||
+      (Array.isArray(value) && value.length === 0),
+  );
+  // Only REST is known to leave an item as it is, reason and all, when it has that state already.
+  const changesState = nodes?.isOpen === (state === "closed");
+  return isShared && (state === undefined || changesState) && (!duplicateOf || nodes?.original !== undefined);
+}
+
+function effectsOf(update: Update): ExpectedChange[] {
+  return [
+    ...partsOf(update).flatMap(effectsOfPart),
+    ...settingMilestone(update.milestone),
+    ...settingState(update),
+  ];
+}
+
+/** Undefined if some part of it takes REST. */
+function fieldsOf(kind: Kind, update: Update, ids: NodeIds): MutationField[] | undefined {
+  const { number, milestone, state, reason, nodes } = update;
+  const { name, field, idToUpdate } = TYPES[kind];
+  const item = ids.item(number);
+  const fields = partsOf(update).map((part) => fieldOfPart(part, number, ids));
+  if (milestone !== undefined) {
+    const milestoneId = milestone === null ? null : ids.milestone(milestone);
+    const input = { [idToUpdate]: item, milestoneId };
+    fields.push(
+      milestoneId === undefined
+        ? undefined
+        : { name: `update${name}`, input, selection: `${field}{${MILESTONE}}` },
+    );
+  }
+  if (state) {
+    fields.push({
+      name: `${state === "open" ? "reopen" : "close"}${name}`,
+      input: { [`${field}Id`]: item, stateReason: reason?.toUpperCase(), duplicateIssueId: nodes?.original },
+      selection: `${field}{${STATE[kind]}}`,
+    });
+  }
+  return fields.every((one) => one !== undefined) ? fields : undefined;
+}
+
+/** After a mutation that was lost or partly refused: each item as it is now, if all of its update holds. */
+async function findLanded(
+  context: SendContext,
+  kind: Kind,
+  updates: readonly Update[],
+): Promise<(ItemState | undefined)[]> {
+  const selection = `${STATE[kind]} ${LABELS} ${ASSIGNEES} ${MILESTONE}`;
+  const found = await queryRepository<Record<string, StateNode | null>>(context, {
+    fields: updates
+      .map(({ number }, index) => `i${index}:${TYPES[kind].field}(number:${number}){${selection}}`)
+      .join(" "),
+    tolerate: ({ type, path }) => type === "NOT_FOUND" && path?.length === 2,
+  });
+  return updates.map((update, index) => {
+    const node = found[`i${index}`];
+    const known = node && knownOfNode(node);
+    return known && droppedFrom(effectsOf(update), known).length === 0 ? known : undefined;
+  });
+}
+
+/** Changes the labels, assignees, milestones and states of many items with one mutation. All of that is safe to repeat. */
+export function updatingTogether(kind: Kind): Together<Update, UpdatedItem> {
+  return {
+    fits,
+    async send(updates, context) {
+      const ids = await readNodeIds(context, kind, updates);
+      const taken = new Map<Update, MutationField[]>();
+      const leftOut = new Set<number>();
+      let room = MOST_FIELDS;
+      for (const update of updates) {
+        const fields = fieldsOf(kind, update, ids);
+        // An update must not overtake an earlier one of the same item.
+        if (!fields || fields.length > room || leftOut.has(update.number)) leftOut.add(update.number);
+        else {
+          taken.set(update, fields);
+          room -= fields.length;
+        }
+      }
+      if (taken.size === 0) return [];
+      const sent = [...taken.keys()];
+      const states = await mutateInOrder(context.api, [...taken.values()]).catch((error: unknown) => {
+        if (!hasCode(error, "outcome_unknown", "forbidden", "not_found", "unprocessable", "too_large"))
+          throw error;
+        return findLanded(context, kind, sent);
+      });
+      return updates.map((update) => {
+        const known = states[sent.indexOf(update)];
+        const subject = { context, kind, number: update.number };
+        return known && toUpdated(subject, update, { known, dropped: droppedFrom(effectsOf(update), known) });
+      });
+    },
+  };
+}
