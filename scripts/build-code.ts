@@ -14,6 +14,11 @@ const STAGES = [
   { name: "calls", test: /src[\\/](?:client[\\/]methods|tools[\\/]runners)\.ts$/ },
 ];
 
+const COMMAND_STAGES = [
+  { name: "help", test: /src[\\/]cli[\\/]main\.ts$/ },
+  { name: "operation", test: /src[\\/]cli[\\/]operation\.ts$/ },
+];
+
 /** @param builtIn The packages to copy in, with their licences. Any other stays an import. */
 async function bundle(dir: string, builtIn: RegExp, { output, ...options }: BuildOptions): Promise<void> {
   const { output: files } = await build({
@@ -48,5 +53,6 @@ await bundle("dist", /^@lezer\//, {
 await bundle("dist/cli", /^@(?:modelcontextprotocol|opentelemetry)\//, {
   input: { bin: "./src/cli/bin.ts" },
   platform: "node",
+  output: { codeSplitting: { groups: COMMAND_STAGES } },
 });
 chmodSync("dist/cli/bin.js", 0o755);

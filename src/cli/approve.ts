@@ -1,5 +1,4 @@
 import { type BatchOutcome, createGitHub, type GitHub, GitHubError } from "hubkeep";
-import type { Arguments } from "./arguments.js";
 import { EXIT, UsageError } from "./exit.js";
 import { quote } from "./names.js";
 import { printFailure } from "./output.js";
@@ -7,7 +6,7 @@ import { ask, isYes } from "./person.js";
 import { isObject } from "./read-json.js";
 import { hostOf } from "./remote.js";
 import { hasTerminal, openSession } from "./session.js";
-import type { Io, Session } from "./types.js";
+import type { Arguments, Io, Session } from "./types.js";
 import { allowRepeat, dropWaiting, findWaiting, isWrite, listWaiting, type Waiting } from "./waiting.js";
 
 /** After these, the plan can never be sent. After any other, such as a network's fault, it keeps waiting. */

@@ -1,6 +1,7 @@
 import { parseArgs } from "node:util";
 import { UsageError } from "./exit.js";
 import { fold, nearest, quote } from "./names.js";
+import type { Arguments } from "./types.js";
 
 /** A flag that a command takes. */
 export interface Option {
@@ -13,12 +14,6 @@ export interface Option {
   repeats?: boolean;
   /** Other spellings, such as `label` for `labels`. */
   aliases?: string[];
-}
-
-export interface Arguments {
-  words: string[];
-  /** What was given for each option, by its name. A switch gives "true" or "false". */
-  values: Map<string, string[]>;
 }
 
 export const OPTIONS = {

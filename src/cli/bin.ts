@@ -26,5 +26,7 @@ const code = await main(process.argv.slice(2), {
   stderr: process.stderr,
   cwd: process.cwd(),
   signal: interruption.signal,
+  // The command also works untuned, as it must where the engine is not V8.
+  warmUp: () => import("./warm-up.js").then(({ warmUp }) => warmUp()).catch(() => undefined),
 });
 process.exitCode = interruption.signal.reason ?? process.exitCode ?? code;

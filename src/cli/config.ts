@@ -1,18 +1,18 @@
 import { lstatSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { createGitHub, GitHubError, type GitHubOptions } from "hubkeep";
-import { type Arguments, OPTIONS, textOf } from "./arguments.js";
+import { OPTIONS, textOf } from "./arguments.js";
 import { UsageError } from "./exit.js";
 import { configFolder, environment } from "./folders.js";
 import { nearest, quote } from "./names.js";
 import { isObject, readJson } from "./read-json.js";
 import { readText } from "./read-text.js";
-import type { Io } from "./types.js";
+import type { Arguments, Io } from "./types.js";
 
 /** The options of `createGitHub` that JSON can spell. */
 export const CONFIG_KEYS = ["token", "baseUrl", "defaultRepo", "policy", "limits", "conversationId"] as const;
 
-export interface Config {
+interface Config {
   options: Pick<GitHubOptions, (typeof CONFIG_KEYS)[number]>;
   /** The file, if a flag or a variable named it. */
   named?: string;

@@ -1,8 +1,7 @@
 import { createGitHub } from "hubkeep";
-import type { Arguments } from "./arguments.js";
 import { EXIT, UsageError } from "./exit.js";
 import { hasTerminal, openSession } from "./session.js";
-import type { Io } from "./types.js";
+import type { Arguments, Io } from "./types.js";
 
 /** `hubkeep forget`. It lifts what the guards hold against an agent, so it is for a person. */
 export async function forget(args: Arguments, io: Io): Promise<number> {

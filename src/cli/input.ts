@@ -1,10 +1,10 @@
-import { type Arguments, OPTIONS, textOf } from "./arguments.js";
+import { OPTIONS, textOf } from "./arguments.js";
 import { fileOptionOf, takesAnyFile } from "./catalog.js";
 import { UsageError } from "./exit.js";
 import { commandName, kebab, quote } from "./names.js";
 import { isObject, readJson } from "./read-json.js";
 import { fileError, readBytes, readText } from "./read-text.js";
-import type { Command, Flag, Io } from "./types.js";
+import type { Arguments, Command, Flag, Io } from "./types.js";
 
 type Entry = [field: string, value: unknown];
 

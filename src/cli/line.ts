@@ -38,7 +38,7 @@ export function splitLine(args: readonly string[]): Line {
 }
 
 /** The operations of a line, which `+` joins, each with its arguments. The first one's leading flags are for all. */
-export function operationsOf({
+export function commandsIn({
   module = "",
   verb = "",
   leading,
@@ -55,6 +55,6 @@ export function operationsOf({
     throw new UsageError("A command must follow +. Put -- before an argument that is a plus sign.");
   return [
     { command, args: [...leading, ...rest.slice(0, end.index)] },
-    ...operationsOf({ ...next, leading, rest: [...next.leading, ...next.rest] }),
+    ...commandsIn({ ...next, leading, rest: [...next.leading, ...next.rest] }),
   ];
 }

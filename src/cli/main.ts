@@ -10,7 +10,7 @@ import {
   shortCommandHelp,
   shortGeneralHelp,
 } from "./help.js";
-import { operationsOf, splitLine } from "./line.js";
+import { commandsIn, splitLine } from "./line.js";
 import { quote } from "./names.js";
 import type { Io } from "./types.js";
 import { version } from "./version.js";
@@ -41,7 +41,7 @@ async function dispatch(args: readonly string[], io: Io): Promise<number | strin
     return (await RUNNERS[module]())(parsed, io);
   }
   if (verb === undefined && MODULES.includes(module)) return moduleHelp(module);
-  const operations = operationsOf(line);
+  const operations = commandsIn(line);
   const pageOf = help === "full" ? commandHelp : shortCommandHelp;
   if (help) return operations.map(({ command }) => pageOf(command)).join("\n\n");
   const calls = operations.map(({ command, args }) => ({

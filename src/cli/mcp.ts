@@ -4,13 +4,13 @@ import { McpServer } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { createGitHub, createTools, type Policy, type ToolOptions } from "hubkeep";
 import { type DeferredCall, registerMcpTools } from "hubkeep/mcp";
-import { type Arguments, textOf } from "./arguments.js";
+import { textOf } from "./arguments.js";
 import { MCP_OPTIONS } from "./catalog.js";
 import { endDayIfOver } from "./conversation.js";
 import { EXIT, UsageError } from "./exit.js";
 import { environment } from "./folders.js";
 import { openSession } from "./session.js";
-import type { Io, Session } from "./types.js";
+import type { Arguments, Io, Session } from "./types.js";
 import { version } from "./version.js";
 import { addWaiting, describeWaiting, takeRepeat } from "./waiting.js";
 

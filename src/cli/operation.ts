@@ -9,47 +9,29 @@ import {
   type Tool,
   type ToolResult,
 } from "hubkeep";
-import { type Arguments, isOn, OPTIONS, readArguments, textOf } from "./arguments.js";
+import { isOn, OPTIONS, textOf } from "./arguments.js";
 import { EXIT, UsageError } from "./exit.js";
-import { inputOf } from "./input.js";
 import { commandName } from "./names.js";
-import { printFailure, printJson, withFlagsToContinue } from "./output.js";
+import { orderOf } from "./order.js";
+import { FLAG_NAMES, printFailure, printJson, withFlagsToContinue } from "./output.js";
 import { ask } from "./person.js";
 import { progressOf } from "./progress.js";
 import { hasTerminal, openSession } from "./session.js";
-import type { Command, Io } from "./types.js";
+import type { Call, Io } from "./types.js";
 import { addWaiting, describeWaiting, takeRepeat } from "./waiting.js";
 
 /** A shell has no `ask_custom_permission`: running the command is the request. */
 const asking = (mode: Mode | undefined): Mode | undefined => (mode === "on-request" ? "ask" : mode);
 
-/** One operation of a command line. */
-interface Call {
-  command: Command;
-  args: Arguments;
-}
-
-/** The flags that hold for a whole line of reads, wherever in it they stand. */
-function argumentsOfLine(calls: readonly Call[]): Arguments {
-  // A host that lets an agent run whatever starts with `hubkeep issues` must not thereby let it merge.
-  const write = calls.find(({ command }) => command.isWrite);
-  if (write)
-    throw new UsageError(`+ joins only reads. Run ${commandName(write.command.operation)} by itself.`);
-  const options = [OPTIONS.json, OPTIONS.config];
-  const given = calls.flatMap(({ args }) =>
-    options.flatMap(({ name }) => args.values.get(name)?.map((value) => `--${name}=${value}`) ?? []),
-  );
-  return readArguments(given, options);
-}
-
-/** The tool of one operation, or for several the compact tool, whose reads run at once and share one page. */
-function toolFor(github: GitHub, calls: readonly Call[], dryRun: boolean): Tool | GitHubError {
-  const include = calls.map(({ command }) => command.operation);
+/** A tool that the policy could never permit is not made. */
+function toolFor(github: GitHub, include: readonly string[], dryRun: boolean): Tool | GitHubError {
   const tools = include.map((operation) => createTools(github, { include: [operation], dryRun })[0]);
   const refused = include.find((_, index) => !tools[index]);
   if (refused)
     return new GitHubError("permission_denied", `The policy never permits ${commandName(refused)}.`);
-  return (calls.length > 1 ? createTools(github, { include, style: "compact" }) : tools)[0] as Tool;
+  return (
+    include.length > 1 ? createTools(github, { include, style: "compact", names: FLAG_NAMES }) : tools
+  )[0] as Tool;
 }
 
 function printResult(
@@ -66,30 +48,21 @@ function printResult(
 
 /** `hubkeep <module> <verb>`, or several of them joined by `+`: one call of a tool. */
 export async function runCalls(calls: readonly Call[], io: Io): Promise<number> {
-  const [first] = calls as [Call];
-  const { command } = first;
-  const isJoined = calls.length > 1;
-  const args = isJoined ? argumentsOfLine(calls) : first.args;
-  const inputs: Record<string, unknown>[] = [];
-  // In turn, since two may ask for standard input.
-  for (const call of calls) inputs.push(await inputOf(call.command, call.args, io));
-  const input = isJoined
-    ? { calls: calls.map((call, index) => ({ op: call.command.operation, args: inputs[index] })) }
-    : (inputs[0] as Record<string, unknown>);
-  const namingRepo = inputs.filter((one) => "repo" in one).length;
-  const session = await openSession(args, io, { repo: namingRepo === calls.length ? false : undefined });
+  const { operations, isWrite, args, input, namingRepo } = await orderOf(calls, io);
+  const isJoined = operations.length > 1;
+  const session = await openSession(args, io, { repo: namingRepo === operations.length ? false : undefined });
   // Someone who ends the line with `-R` may take it to be for all.
   if (namingRepo > 0 && session.options.defaultRepo)
     io.stderr.write(`A read that names no repository is of ${session.options.defaultRepo}.\n`);
   const { policy = {} } = session.options;
   const isJson = isOn(args, OPTIONS.json);
   const isDryRun = isOn(args, OPTIONS.dryRun);
-  if (isJson && policy.outsiders === "withhold" && (!command.isWrite || isDryRun))
+  if (isJson && policy.outsiders === "withhold" && (!isWrite || isDryRun))
     throw new UsageError(
       '--json would show the text that the policy\'s outsiders: "withhold" keeps back. Leave it out.',
     );
 
-  const progress = progressOf(commandName(command.operation), io);
+  const progress = progressOf(operations.map(commandName).join(" + "), io);
   let mustWait = false;
   const approve: ApproveHook = (request) => {
     progress.stop();
@@ -102,7 +75,7 @@ export async function runCalls(calls: readonly Call[], io: Io): Promise<number> 
     approve,
     onEvent: progress.onEvent,
   });
-  const tool = toolFor(github, calls, isDryRun);
+  const tool = toolFor(github, operations, isDryRun);
   const form = { isJson, hasSeveral: isJoined || "numbers" in input };
   if (tool instanceof GitHubError) return printResult({ success: false, output: "", error: tool }, form, io);
 

@@ -13,7 +13,7 @@ const NOT_FLAGS = new Map(
   }),
 );
 
-const FLAG_NAMES: Vocabulary = {
+export const FLAG_NAMES: Vocabulary = {
   field([first = "", ...inner]) {
     const name = NOT_FLAGS.get(String(first)) ?? `--${kebab(String(first))}`;
     return name + inner.map((key) => (typeof key === "number" ? `[${key}]` : `.${key}`)).join("");

@@ -1,11 +1,10 @@
 import { createGitHub, createTools } from "hubkeep";
-import type { Arguments } from "./arguments.js";
 import { EXIT } from "./exit.js";
 import { shortGeneralHelp } from "./help.js";
 import { commandName } from "./names.js";
 import { describeFailure } from "./output.js";
 import { openSession } from "./session.js";
-import type { Io, Session } from "./types.js";
+import type { Arguments, Io, Session } from "./types.js";
 import { listWaiting } from "./waiting.js";
 
 const READS = { "repos.get": {}, "pulls.list": { limit: 5 }, "issues.list": { limit: 5 } };

@@ -1,10 +1,10 @@
 import { fileStore, ghCli } from "hubkeep/node";
-import { type Arguments, OPTIONS, textOf } from "./arguments.js";
+import { OPTIONS, textOf } from "./arguments.js";
 import { readConfig } from "./config.js";
 import { endDayIfOver, SHARED_CONVERSATION } from "./conversation.js";
 import { environment, stateFolder } from "./folders.js";
 import { repoOfClone } from "./remote.js";
-import type { Io, Session } from "./types.js";
+import type { Arguments, Io, Session } from "./types.js";
 
 /** Under the 30,000 characters at which Claude Code cuts a command's output, and the 10,000 tokens at which Codex cuts a tool's. */
 const PAGE_CHARS = 24_000;
@@ -24,19 +24,16 @@ export async function openSession(
 ): Promise<Session> {
   const { options, named } = await readConfig(args, io);
   const { token, baseUrl: ownUrl, ...rest } = options;
-  const hasToken = token ?? environment("GH_TOKEN") ?? environment("GITHUB_TOKEN");
+  const hasToken = !!(token ?? environment("GH_TOKEN") ?? environment("GITHUB_TOKEN"));
   // As in the library, a token from the file never goes to a host that the environment chose.
   const ambientUrl = token
     ? undefined
     : (environment("GITHUB_API_URL") ?? (hasToken ? undefined : environment("GH_HOST")));
   const baseUrl = ownUrl ?? ambientUrl ?? "github.com";
-  const defaultRepo =
-    repo ?? environment("GITHUB_REPOSITORY") ?? options.defaultRepo ?? (await repoOfClone(clone, baseUrl));
   const session: Session = {
     options: {
       ...rest,
       ...(hasToken ? { token, baseUrl: ownUrl } : { transport: ghCli({ hostname: baseUrl }) }),
-      defaultRepo: defaultRepo || undefined,
       limits: { maxOutputChars: PAGE_CHARS, ...options.limits },
       store: fileStore(stateFolder()),
       conversationId: environment("HUBKEEP_CONVERSATION") ?? options.conversationId ?? SHARED_CONVERSATION,
@@ -44,7 +41,12 @@ export async function openSession(
     baseUrl,
     configFile: named,
   };
-  await endDayIfOver(session);
+  const [defaultRepo] = await Promise.all([
+    repo ?? environment("GITHUB_REPOSITORY") ?? options.defaultRepo ?? repoOfClone(clone, baseUrl),
+    endDayIfOver(session),
+    io.warmUp?.(),
+  ]);
+  session.options.defaultRepo = defaultRepo || undefined;
   return session;
 }
 

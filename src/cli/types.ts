@@ -1,5 +1,12 @@
 import type { GitHubOptions, Store } from "hubkeep";
 
+/** A command's arguments, once they are read. */
+export interface Arguments {
+  words: string[];
+  /** What was given for each option, by its name. A switch gives "true" or "false". */
+  values: Map<string, string[]>;
+}
+
 /** One field of an operation, as a flag. */
 export interface Flag {
   /** Such as `startLine`, whose flag is `--start-line`. */
@@ -30,6 +37,12 @@ export interface Command {
   flags: Flag[];
 }
 
+/** One operation of a command line. */
+export interface Call {
+  command: Command;
+  args: Arguments;
+}
+
 /** A run's surroundings, so that tests can supply their own. */
 export interface Io {
   stdin: NodeJS.ReadableStream & { isTTY?: boolean };
@@ -38,6 +51,8 @@ export interface Io {
   cwd: string;
   /** Fires on Ctrl-C. */
   signal: AbortSignal;
+  /** Tunes the process before its first request. Absent where the process is not the command's own. */
+  warmUp?(): Promise<void>;
 }
 
 /** What every command works with. */

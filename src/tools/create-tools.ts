@@ -43,6 +43,7 @@ const optionsSchema = lazy(() =>
       include: z.array(z.string().trim()),
       exclude: z.array(z.string().trim()),
       dryRun: z.boolean(),
+      names: z.object({ field: z.function(), operation: z.function() }),
     })
     .partial(),
 );
@@ -82,7 +83,7 @@ export function createTools(github: GitHub, options: ToolOptions = {}): Tool[] {
     .filter((entry) => !exclude.some((name) => isNamed(entry, name)) && couldRun(client, entry));
   const tools =
     checked.value.style === "compact"
-      ? compactTools(client, chosen, dryRun)
+      ? compactTools(client, chosen, { dryRun, names: options.names })
       : chosen.map((entry) => operationTool(client, entry, dryRun));
   const asks =
     [client.rules.reads, client.rules.writes].includes("on-request") || include?.includes(PERMISSION_TOOL);

@@ -1,5 +1,6 @@
 import type { GitHubError } from "../core/errors.js";
 import type { Store } from "../core/store.js";
+import type { Vocabulary } from "../core/wording.js";
 import type { JobPreset } from "../define/presets.js";
 import type { CallOptions, Plan } from "../pipeline/types.js";
 
@@ -73,4 +74,9 @@ export interface ToolOptions {
   exclude?: readonly string[];
   /** Every write returns its preview and sends nothing. */
   dryRun?: boolean;
+  /**
+   * For an interface of your own over the compact tools: its names for fields and operations, which headings and errors
+   * then use. A wrong call gets no signature back.
+   */
+  names?: Vocabulary;
 }

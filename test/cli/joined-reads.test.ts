@@ -46,6 +46,13 @@ it("exits with 1 if any read fails, and still prints the others", async () => {
   ]);
 });
 
+it("words headings and errors as commands and flags", async () => {
+  const { out } = await (await seeded()).hubkeep("ci list-runs + files read README.md --start-line x");
+  expect(out).toMatch(
+    /^\[1\] hubkeep ci list-runs\n.*\[2\] hubkeep files read\n.*: --start-line: must be[^\n]*\n$/s,
+  );
+});
+
 it("shares one page, and each read's cursor goes on by itself", async () => {
   const { hubkeep, repo, configure } = await seeded();
   configure({ limits: { maxOutputChars: 1400 } });

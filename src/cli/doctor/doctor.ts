@@ -1,13 +1,14 @@
 import { createGitHub, type GitHub, type GitHubOptions } from "hubkeep";
 import { liveSampler } from "hubkeep/testing";
-import { type Arguments, isOn, OPTIONS, textOf } from "../arguments.js";
+import { isOn, OPTIONS, textOf } from "../arguments.js";
 import { WRITE_OPTION } from "../catalog.js";
 import { COMMANDS } from "../commands.generated.js";
 import { EXIT, UsageError } from "../exit.js";
 import { ask, isYes } from "../person.js";
 import { progressOf } from "../progress.js";
+import { hostOf } from "../remote.js";
 import { hasTerminal, openSession } from "../session.js";
-import type { Io } from "../types.js";
+import type { Arguments, Io } from "../types.js";
 import { version } from "../version.js";
 import { callByName } from "./call.js";
 import { cleanUp } from "./clean-up.js";
@@ -70,8 +71,9 @@ Afterwards it closes or deletes them all. Closed issues and pull requests stay v
 }
 
 function kindOfHost(baseUrl: string): string {
-  if (/^(?:https:\/\/)?(?:api\.)?github\.com\b/.test(baseUrl)) return "github.com";
-  return /\.ghe\.com\b/.test(baseUrl) ? "a ghe.com tenant" : "a server of its own";
+  const host = hostOf(baseUrl);
+  if (host === "github.com") return host;
+  return host.endsWith(".ghe.com") ? "a ghe.com tenant" : "a server of its own";
 }
 
 /** `hubkeep doctor [owner/name] [--write]`. */

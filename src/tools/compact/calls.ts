@@ -83,13 +83,14 @@ function readCall(client: Client, menu: Menu, given: unknown, index: number): Co
     parts = toGitHubError(error);
   }
   const operation = offer?.entry.name ?? "";
+  const names = menu.names ?? NAMES;
   return {
-    label: `[${index + 1}] ${operation}`.trim(),
+    label: `[${index + 1}] ${operation && names.operation(operation)}`.trim(),
     operation,
     parts,
     explain(thrown) {
-      const error = inVocabulary(thrown, NAMES) as GitHubError;
-      if (!offer || !hasCode(error, "invalid_input")) return error;
+      const error = inVocabulary(thrown, names) as GitHubError;
+      if (!offer || menu.names || !hasCode(error, "invalid_input")) return error;
       return reword(error, `${error.message}\nUsage: ${fullSignature(offer)}`);
     },
   };

@@ -4,7 +4,7 @@ import { lazyTool } from "../lazy-tool.js";
 import { schemaOf } from "../operation-fields.js";
 import type { Tool } from "../types.js";
 import { describeOffers } from "./describe.js";
-import { type CallKind, TOOL_NAMES } from "./menu.js";
+import { type CallKind, type Menu, TOOL_NAMES } from "./menu.js";
 
 const PURPOSES: Record<CallKind, string> = {
   read: "Read GitHub. Batch all you need: calls run at once.",
@@ -12,7 +12,11 @@ const PURPOSES: Record<CallKind, string> = {
 };
 
 /** `github_query` for the reads among these operations and `github_change` for the writes, where there are any. */
-export function compactTools(client: Client, chosen: readonly ListedOperation[], dryRun: boolean): Tool[] {
+export function compactTools(
+  client: Client,
+  chosen: readonly ListedOperation[],
+  { dryRun, names }: Pick<Menu, "dryRun" | "names">,
+): Tool[] {
   const offers = chosen.map((entry) => ({ entry, fields: schemaOf(client, entry) }));
   return (["read", "write"] as const).flatMap((kind) => {
     const own = offers.filter(({ entry }) => entry.operation.kind === kind);
@@ -25,7 +29,7 @@ export function compactTools(client: Client, chosen: readonly ListedOperation[],
       destructive: writes && own.some(({ entry }) => entry.operation.destructive),
     };
     return lazyTool(client, described, ({ compactRunner }) =>
-      compactRunner(client, { kind, offers, dryRun }),
+      compactRunner(client, { kind, offers, dryRun, names }),
     );
   });
 }

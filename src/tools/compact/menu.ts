@@ -1,3 +1,4 @@
+import type { Vocabulary } from "../../core/wording.js";
 import type { Offer } from "./signature.js";
 
 export const TOOL_NAMES = { read: "github_query", write: "github_change" } as const;
@@ -9,4 +10,5 @@ export interface Menu {
   /** Of both tools, so that a call which went to the wrong one can be told so. */
   offers: readonly Offer[];
   dryRun: boolean;
+  names?: Vocabulary;
 }
