@@ -50,7 +50,7 @@ export function shortGeneralHelp(): string {
     "",
     ...MODULES.map((module) => `${module}: ${verbsOf(module)}`),
     "",
-    Object.keys(OWN_COMMANDS).join(", "),
+    `Other commands: ${Object.keys(OWN_COMMANDS).join(" ")}`,
     "",
     "Lists give totals, and --show adds columns. + joins reads:",
     "hubkeep pulls list --show checks + issues get 7",
