@@ -63,7 +63,7 @@ async function sendTogether(group: Ready[], consent: Consent, hasWaited: boolean
       try {
         if (output instanceof GitHubError) throw output;
         member.outcome = { data: await write.afterSending(output), notes: [] };
-        await departure.succeeded(member.outcome);
+        await departure.succeeded(member.outcome, true);
         reportWrite(member.prepared, consent, "succeeded");
       } catch (thrown) {
         member.outcome = toGitHubError(thrown);

@@ -57,8 +57,9 @@ export class Departure {
     }
   }
 
-  async succeeded(sent: Sent<unknown>): Promise<void> {
-    if (this.refusal) throw this.refusal;
+  /** @param isShared It left with other writes, so a request that was refused after that may have been theirs alone. */
+  async succeeded(sent: Sent<unknown>, isShared = false): Promise<void> {
+    if (this.refusal && !(isShared && this.hasLeft)) throw this.refusal;
     // A write that found nothing to change has sent no request, and so has not claimed its id yet.
     await this.record.claim(this.prepared.proposal.digest).catch(() => undefined);
     await this.record.keep(sent);

@@ -1,5 +1,6 @@
 import type { Writer } from "../../core/api.js";
 import { type Connection, loginOf, nodesOf, type RawActor } from "../common/graphql.js";
+import { mutateFields } from "../common/mutate-fields.js";
 import type { ItemState } from "./effects.js";
 import { namesOf } from "./item.js";
 
@@ -38,7 +39,7 @@ export function knownOfNode({ state, stateReason, labels, assignees, milestone }
 }
 
 /**
- * Sends the changes of several items in one request. GitHub runs them in order, and undoes none if a later one fails.
+ * Sends the changes of several items, in order, in one request.
  * @returns What is known of each item afterwards.
  */
 export async function mutateInOrder(
@@ -46,17 +47,13 @@ export async function mutateInOrder(
   items: readonly (readonly MutationField[])[],
 ): Promise<ItemState[]> {
   const aliased = items.map((fields, item) =>
-    fields.map((field, index) => ({ ...field, alias: `c${item}_${index}` })),
+    fields.map((field, index) => ({
+      ...field,
+      alias: `c${item}_${index}`,
+      selection: `item:${field.selection}`,
+    })),
   );
-  const all = aliased.flat();
-  const declared = all.map(({ alias, name }) => `$${alias}:${name[0]?.toUpperCase()}${name.slice(1)}Input!`);
-  const selected = all.map(
-    ({ alias, name, selection }) => `${alias}:${name}(input:$${alias}){item:${selection}}`,
-  );
-  const answers = await api.mutate<Record<string, { item: StateNode }>>(
-    `mutation(${declared.join(",")}){${selected.join(" ")}}`,
-    Object.fromEntries(all.map(({ alias, input }) => [alias, input])),
-  );
+  const answers = await mutateFields<{ item: StateNode }>(api, aliased.flat());
   return aliased.map((fields) =>
     knownOfNode(Object.assign({}, ...fields.map(({ alias }) => answers[alias]?.item))),
   );

@@ -153,6 +153,18 @@ describe("a batch of replies and resolves", () => {
     expect(states()).toEqual(Array(3).fill("1 false"));
   });
 
+  it("resolves nothing once its grant is revoked, and says which replies landed", async () => {
+    const { run, states, reply, sandbox, github, pull } = withThreads(2);
+    const grant = { action: "gh.update", org: "acme", repo: "app", pr: `${pull.number}` };
+    await github.permissions.grant(grant);
+    sandbox.after(REPLIES, () => github.permissions.revoke(grant));
+    expect(await run([reply(0, { resolve: false }), reply(1)])).toMatchObject([
+      { success: true },
+      { error: { code: "permission_denied", landed: [expect.stringContaining("posted the reply")] } },
+    ]);
+    expect(states()).toEqual(["1 false", "1 false"]);
+  });
+
   it("leaves out a thread of another pull request", async () => {
     const { run, states, reply, repo } = withThreads();
     const { number } = repo.addPull();
