@@ -64,6 +64,10 @@ export function isRepoPath(text: string): boolean {
   );
 }
 
+export function withoutFinalSlash(path: string): string {
+  return path.endsWith("/") ? path.slice(0, -1) : path;
+}
+
 export const WORKFLOWS_FOLDER = ".github/workflows/";
 
 /** Among the paths that a write changes, it stands for those that GitHub would not list. No file has this name. */

@@ -2,7 +2,14 @@ import * as z from "zod";
 import { MAX_CURSOR_LENGTH } from "../core/cursor.js";
 import { costProblem } from "../core/glob.js";
 import { lazy } from "../core/lazy.js";
-import { isFullSha, isRefName, isRepoPath, parseRepo, shortBranch } from "../core/names.js";
+import {
+  isFullSha,
+  isRefName,
+  isRepoPath,
+  parseRepo,
+  shortBranch,
+  withoutFinalSlash,
+} from "../core/names.js";
 import { patternProblem } from "../core/path-patterns.js";
 import { hasWrittenOutBreaks, WRITTEN_OUT_BREAKS } from "../core/written-out-breaks.js";
 import { ofKind } from "./kinds.js";
@@ -120,12 +127,16 @@ export function isPlainRefName(name: string): boolean {
 export const branch = lazy(() =>
   ofKind("ref", z.string()).refine((name) => isPlainRefName(shortBranch(name)), "is not a valid branch name"),
 );
+const PATH_RULE = 'must be a path from the repository\'s root, with no empty, "." or ".." segment';
+const pathText = lazy(() => ofKind("path", z.string()).max(4096));
 /** A path from the root of a repository. */
-export const path = lazy(() =>
-  ofKind("path", z.string())
-    .max(4096)
-    .refine(isRepoPath, 'must be a path from the repository\'s root, with no empty, "." or ".." segment'),
+export const path = lazy(() => pathText().refine(isRepoPath, PATH_RULE));
+/** A path that may end in a slash, which is kept since it says that a folder is meant. */
+export const slashedPath = lazy(() =>
+  pathText().refine((text) => isRepoPath(withoutFinalSlash(text)), PATH_RULE),
 );
+/** A path that may be a folder's. It loses its final slash. */
+export const fileOrFolder = lazy(() => slashedPath().overwrite(withoutFinalSlash));
 /** A check that gives its problem, if there is one. */
 function refuses<Value>(
   problemOf: (value: Value) => string | undefined,
@@ -139,7 +150,7 @@ function refuses<Value>(
 /** Files, folders and globs, for `compilePaths`. */
 export const pathPatterns = lazy(() =>
   z
-    .array(path().superRefine(refuses(patternProblem)))
+    .array(fileOrFolder().superRefine(refuses(patternProblem)))
     .min(1)
     .max(300)
     .superRefine(refuses(costProblem)),

@@ -37,8 +37,12 @@ export function toBase64(bytes: Uint8Array): string {
 }
 
 /** The name that git gives to these bytes. */
-export async function blobSha(bytes: Uint8Array): Promise<string> {
-  const header = toBytes(`blob ${bytes.length}\0`);
+export function blobSha(bytes: Uint8Array): Promise<string> {
+  return objectSha("blob", bytes);
+}
+
+export async function objectSha(type: "blob" | "tree", bytes: Uint8Array): Promise<string> {
+  const header = toBytes(`${type} ${bytes.length}\0`);
   const object = new Uint8Array(header.length + bytes.length);
   object.set(header);
   object.set(bytes, header.length);

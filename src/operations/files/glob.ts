@@ -16,11 +16,24 @@ export function compileTreeGlob(glob: string, folder: string): PathTest {
   return (path) => isNegated !== (fits(path) || (folder !== "" && fits(path.slice(folder.length))));
 }
 
+/** A test for each of the folders that a pattern starts with, as far as each stands for exactly one. */
+function leadingFolders(pattern: string): PathTest[] {
+  const folders = pattern
+    .replace(/^\.?\/|\/$/g, "")
+    .split("/")
+    .slice(0, -1);
+  const end = folders.findIndex((name) => /\*\*|[[{(\\]/.test(name) || globProblem(name));
+  return folders.slice(0, end < 0 ? undefined : end).map(compileGlob);
+}
+
 /** Whether a folder, with its final slash, can hold a path that fits any of these patterns, going by how they start. */
 export function foldersFor(patterns: readonly string[]): PathTest {
-  const starts = patterns
-    .filter((pattern) => !isExclusion(pattern))
-    .map((pattern) => pattern.replace(/^\.?\//, "").replace(/[^/]*[*?[{(\\].*|[^/]*\/?$/s, ""));
-  return (folder) =>
-    starts.length === 0 || starts.some((start) => start.startsWith(folder) || folder.startsWith(start));
+  const starts = patterns.filter((pattern) => !isExclusion(pattern)).map(leadingFolders);
+  return (folder) => {
+    const names = folder.split("/").slice(0, -1);
+    return (
+      starts.length === 0 ||
+      starts.some((start) => names.every((name, depth) => start[depth]?.(name) ?? true))
+    );
+  };
 }

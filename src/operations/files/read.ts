@@ -3,7 +3,7 @@ import { GitHubError, invalidInput, quoted } from "../../core/errors.js";
 import { backslashHint } from "../../core/path-patterns.js";
 import type { Problem, Vocabulary } from "../../core/wording.js";
 import { defineRead } from "../../define/define.js";
-import { continued, inRepo, optional, path } from "../../define/fields.js";
+import { continued, fileOrFolder, inRepo, optional } from "../../define/fields.js";
 import type { ReadContext } from "../../define/operation.js";
 import type { Sighting } from "../../define/seen.js";
 import { checkLines, inLines, type LineRange } from "../common/line-range.js";
@@ -128,7 +128,7 @@ export const read = defineRead({
     z.strictObject({
       ...inRepo(),
       paths: optional(
-        z.array(path()).min(1).max(MAX_PATHS),
+        z.array(fileOrFolder()).min(1).max(MAX_PATHS),
         `Up to ${MAX_PATHS} files or directories. Default: the root. In a tool, each can end in lines of its own, as \`src/a.ts:10-40\`.`,
       ),
       ...atRevision(),

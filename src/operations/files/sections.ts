@@ -14,6 +14,24 @@ export function folderOf(path: string): string {
   return path.slice(0, path.lastIndexOf("/") + 1);
 }
 
+/** The entries of each folder, in the order in which they come. */
+export function byFolder<Entry extends { path: string }>(entries: readonly Entry[]): Map<string, Entry[]> {
+  const groups = new Map<string, Entry[]>();
+  let folder: string | undefined;
+  let group: Entry[] = [];
+  for (const entry of entries) {
+    const { path } = entry;
+    // Neighbours mostly share a folder, and a large tree should not pay for a string and a look-up for each.
+    if (folder?.length !== path.lastIndexOf("/") + 1 || !path.startsWith(folder)) {
+      folder = folderOf(path);
+      group = groups.get(folder) ?? [];
+      groups.set(folder, group);
+    }
+    group.push(entry);
+  }
+  return groups;
+}
+
 /** Names stand side by side, so one that could pass for several, or for our own words, is quoted. */
 function word(name: string): string {
   return /[\s"]/.test(name) ? literal(JSON.stringify(name)) : literal(name);
@@ -32,12 +50,9 @@ export function folderLabel(folder: string): string {
 
 /** One line for each directory: `/src/: a.ts b.ts`. */
 export function treeLines(entries: readonly TreeEntry[]): string {
-  const lines = new Map<string, string>();
-  for (const entry of entries) {
-    const folder = folderOf(entry.path);
-    lines.set(folder, `${lines.get(folder) ?? folderLabel(folder)} ${entryName(entry)}`);
-  }
-  return [...lines.values()].join("\n");
+  return [...byFolder(entries)]
+    .map(([folder, inside]) => `${folderLabel(folder)} ${inside.map(entryName).join(" ")}`)
+    .join("\n");
 }
 
 /** `12 text`. With `crlf`, the CR that ends each line goes without saying. */

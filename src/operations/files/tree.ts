@@ -4,7 +4,7 @@ import { MAX_GLOB_LENGTH } from "../../core/glob.js";
 import { backslashHint } from "../../core/path-patterns.js";
 import type { Chunk } from "../../core/sequence.js";
 import { defineRead } from "../../define/define.js";
-import { continued, inRepo, optional, path } from "../../define/fields.js";
+import { continued, fileOrFolder, inRepo, optional } from "../../define/fields.js";
 import { ofKind } from "../../define/kinds.js";
 import type { ReadContext } from "../../define/operation.js";
 import { line } from "../../render/line.js";
@@ -19,7 +19,7 @@ import {
   type Revision,
 } from "../common/revision.js";
 import { compileTreeGlob, foldersFor } from "./glob.js";
-import { entryName, folderLabel, folderOf, treeLines } from "./sections.js";
+import { byFolder, entryName, folderLabel, folderOf, treeLines } from "./sections.js";
 import type { FileTree, TreeEntry } from "./types.js";
 import { walkTree } from "./walk.js";
 
@@ -28,25 +28,16 @@ interface Selection extends Revision {
   glob?: string;
 }
 
-function byFolder(entries: TreeEntry[]): TreeEntry[][] {
-  const groups = new Map<string, TreeEntry[]>();
-  for (const entry of entries) {
-    const folder = folderOf(entry.path);
-    const group = groups.get(folder);
-    if (group) group.push(entry);
-    else groups.set(folder, [entry]);
-  }
-  return [...groups.values()];
-}
-
 interface Arranged extends Chunk<TreeEntry> {
   /** The entries that begin a folder's line. */
   lineStarts: Set<TreeEntry | undefined>;
 }
 
 function arrange(chunk: Chunk<TreeEntry>, isFirst: boolean, fits?: (path: string) => boolean): Arranged {
-  const groups = byFolder(fits ? chunk.items.filter((entry) => fits(entry.path)) : chunk.items);
-  const items = groups.flat();
+  const groups = [...byFolder(fits ? chunk.items.filter(({ path }) => fits(path)) : chunk.items).values()];
+  // This is several times quicker than `flat`.
+  const items: TreeEntry[] = [];
+  for (const group of groups) for (const entry of group) items.push(entry);
   const isWhole = isFirst && chunk.next === undefined && !chunk.incomplete;
   const lineStarts = new Set(groups.map(([first]) => first));
   return { ...chunk, items, lineStarts, total: isWhole ? items.length : undefined };
@@ -69,10 +60,10 @@ async function takeEntries(input: Selection, context: ReadContext): Promise<File
 
   const { items, ...page } = await context.take<TreeEntry>({
     reserve: 200,
-    view: (entry) =>
-      [chunk.lineStarts.has(entry) && folderLabel(folderOf(entry.path)), entryName(entry)].map(
-        (body) => body && { body, kind: "code" },
-      ),
+    view: (entry) => [
+      chunk.lineStarts.has(entry) && { body: folderLabel(folderOf(entry.path)), kind: "code" },
+      { body: entryName(entry), kind: "code" },
+    ],
     async *chunks(start) {
       let from = start;
       do {
@@ -87,7 +78,7 @@ async function takeEntries(input: Selection, context: ReadContext): Promise<File
 
 /** A directory that has a line of its own need not be named in its parent's too. */
 function withoutImplied(entries: TreeEntry[]): TreeEntry[] {
-  const folders = new Set(entries.map((entry) => folderOf(entry.path)));
+  const folders = byFolder(entries);
   return entries.filter((entry) => entry.type !== "directory" || !folders.has(`${entry.path}/`));
 }
 
@@ -99,7 +90,7 @@ export const tree = defineRead({
     z.strictObject({
       ...inRepo(),
       ...atRevision(),
-      path: optional(path(), "The folder. Default: the root."),
+      path: optional(fileOrFolder(), "The folder. Default: the root."),
       glob: optional(
         ofKind("text", z.string()).min(1).max(MAX_GLOB_LENGTH),
         "Only paths that fit this, from the root or from `path`. Without a slash, such as `*.ts`, it is for names at any depth.",

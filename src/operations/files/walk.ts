@@ -1,12 +1,13 @@
 import { route } from "../../core/route.js";
 import type { Chunk } from "../../core/sequence.js";
 import type { Source } from "../../define/operation.js";
+import { type RawEntry, wholeFoldersIn } from "./truncated.js";
 import type { TreeEntry } from "./types.js";
 
 interface RawTree {
   sha: string;
   truncated?: boolean;
-  tree: { path: string; mode: string; type: string; sha: string; size?: number }[];
+  tree: RawEntry[];
 }
 
 interface Folder {
@@ -84,6 +85,21 @@ export async function* walkTree(source: Source, { ref, path, from, enters }: Wal
     return raw;
   }
 
+  /** Lists the folder by itself, with as many of its first subfolders as the truncated answer holds whole. */
+  async function openTruncated(folder: Folder, deep: RawTree): Promise<RawTree> {
+    const others = pending.length;
+    const raw = await open(folder, 0);
+    const entriesUnder = wholeFoldersIn(deep.tree);
+    const tree = [...raw.tree];
+    for (; pending.length > others; pending.pop()) {
+      const { path, name: sha } = pending.at(-1) as Folder;
+      const entries = await entriesUnder({ path: path.slice(folder.path.length, -1), sha });
+      if (!entries) break;
+      for (const entry of entries) tree.push(entry);
+    }
+    return { ...raw, tree };
+  }
+
   /** Lists the next folder, and begins on as many as `ahead` in all. */
   async function listNext(ahead: number): Promise<[Folder, RawTree]> {
     for (const folder of pending.slice(-ahead).filter((one) => !begun.has(one))) {
@@ -95,7 +111,7 @@ export async function* walkTree(source: Source, { ref, path, from, enters }: Wal
     const folder = pending.pop() as Folder;
     const deep = await (begun.get(folder) as Promise<RawTree>);
     begun.delete(folder);
-    return [folder, deep.truncated ? await open(folder, 0) : deep];
+    return [folder, deep.truncated ? await openTruncated(folder, deep) : deep];
   }
 
   for (const position of from?.split("-") ?? []) {
@@ -112,7 +128,7 @@ export async function* walkTree(source: Source, { ref, path, from, enters }: Wal
     }
     const isCut = listed.some(([, raw]) => raw.truncated);
     yield {
-      items: listed.flatMap(([folder, raw]) => entriesOf(folder, raw)),
+      items: ([] as TreeEntry[]).concat(...listed.map(([folder, raw]) => entriesOf(folder, raw))),
       next: pending.at(-1)?.trail.join("-"),
       version,
       incomplete: isCut ? "One directory has more entries than GitHub will list." : undefined,

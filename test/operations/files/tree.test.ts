@@ -61,6 +61,40 @@ describe("files.tree", () => {
     },
   );
 
+  describe("a glob on a truncated tree", () => {
+    const files = filesAt(Array.from({ length: 60 }, (_, at) => `packages/p${10 + at}/src/é ${at}.ts`));
+    const withCut = () => setUp({ repo: { files }, sandbox: { caps: { treeEntries: 170 } } });
+
+    it("asks only for the folders that the truncated answer does not hold whole", async () => {
+      const { github, sandbox } = withCut();
+      const { entries, next } = await github.files.tree({ glob: "*.ts" });
+      expect([entries.map(({ path }) => path), next]).toEqual([Object.keys(files), undefined]);
+      // The root and packages, each twice, and then the last four packages.
+      expect(sandbox.requests).toHaveLength(8);
+    });
+
+    it("does not take a folder for whole that lacks a file, wherever the answer was cut", async () => {
+      const { github, sandbox } = withCut();
+      const edit = (body) => ({ ...body, tree: body.tree.filter(({ path }) => !path.endsWith(" 50.ts")) });
+      const rule = sandbox.inject(3, { edit });
+      expect((await github.files.tree({ glob: "* 50.ts" })).entries).toHaveLength(1);
+      expect(rule.hits).toBe(1);
+    });
+
+    it("enters only the folders that fit a wildcard", async () => {
+      const { github, sandbox } = withCut();
+      expect((await github.files.tree({ glob: "packages/p?9/**/*.ts" })).entries).toHaveLength(6);
+      expect(sandbox.requests).toHaveLength(5);
+    });
+  });
+
+  it("takes a folder with its final slash", async () => {
+    const { github } = setUp({ repo: { files: filesAt(PATHS) } });
+    expect(await github.files.tree({ path: "src/" })).toEqual(await github.files.tree({ path: "src" }));
+    expect((await github.files.read({ paths: ["src/"] })).files[0].type).toBe("directory");
+    expect((await github.files.grep({ pattern: "ts", paths: ["src/", "!src/deep/"] })).total).toBe(1);
+  });
+
   it("says when even one directory is too long", async () => {
     const { github } = setUp({
       repo: { files: filesAt(["a", "b", "c"]) },
