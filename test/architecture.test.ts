@@ -85,7 +85,7 @@ describe("the source", () => {
     expect(circlesIn([...imports, closing]).length).toBeGreaterThan(0);
   });
 
-  it.each(["index.ts", "define/index.ts", "adapters/ai-sdk.ts", "adapters/mcp.ts"])(
+  it.each(["index.ts", "define/index.ts", "node/index.ts", "adapters/ai-sdk.ts", "adapters/mcp.ts"])(
     "loads no operation with %s, so that start-up does not grow with them",
     (entry) => {
       const modules = (file) => loadedWith(file).filter((one) => /^operations.[^.]+.index\.ts$/.test(one));

@@ -5,7 +5,7 @@ import { lazy } from "../core/lazy.js";
 import { DEFAULT_LIMITS, MIN_OUTPUT_CHARS } from "../core/limits.js";
 import { isOwner, isRepoPath, parseRepo, type Repo, tidyRepo } from "../core/names.js";
 import { hasWindowsSeparator, patternProblem, USE_SLASHES, withoutMarks } from "../core/path-patterns.js";
-import { check, word } from "../core/problems.js";
+import { parseOrRefuse, word } from "../core/problems.js";
 import type { Fence, Place } from "../permissions/fence.js";
 import {
   type OwnAction,
@@ -171,9 +171,8 @@ function schemaOf(options: GitHubOptions, ownActions: readonly OwnAction[]): Ret
 }
 
 export function readOptions(options: GitHubOptions, ownActions: readonly OwnAction[]): CheckedOptions {
-  const checked = check(schemaOf(options, ownActions), options);
-  if (checked.problems) throw invalidInput(...checked.problems);
-  const { policy = {}, limits = {}, operations: _operations, ...rest } = checked.value;
+  const checked = parseOrRefuse(schemaOf(options, ownActions), options);
+  const { policy = {}, limits = {}, operations: _operations, ...rest } = checked;
   const signIn = (["transport", "octokit"] as const).find((key) => rest[key]);
   const clashing = (["token", "baseUrl", "fetch", "octokit"] as const).filter(
     (key) => key !== signIn && rest[key],

@@ -6,8 +6,8 @@ import { rememberReads } from "../pipeline/exposure.js";
 import type { CallOptions } from "../pipeline/types.js";
 import { admit } from "../pipeline/write.js";
 import type { CommandOptions } from "./command-options.js";
+import { checkOptions, commandOptions } from "./command-options.js";
 import { examine } from "./examine.js";
-import { checkOptions, commandOptions } from "./options.js";
 import { rememberShown } from "./output.js";
 import { parseCommand } from "./parse.js";
 
@@ -24,17 +24,10 @@ export interface AuthorizedCommand {
   permissions: string[];
 }
 
-/**
- * Applies the client's policy, guards and approval hook to a `gh` or `git` command line that the host will run.
- * Run it at once, in the same `cwd` and environment. This checks a command line, and is not a sandbox.
- * @throws `GitHubError` unless the command may run.
- * @example
- * const { args } = await authorizeCommand(github, "git push origin agent/fix", { cwd: "./app" });
- */
-export async function authorizeCommand(
+export async function authorize(
   github: GitHub,
   command: string,
-  options: AuthorizeCommandOptions = {},
+  options: AuthorizeCommandOptions,
 ): Promise<AuthorizedCommand> {
   checkOptions({ ...commandOptions, callId: z.string(), approved: z.string() }, options);
   const { signal, callId, approved } = options;

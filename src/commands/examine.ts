@@ -11,11 +11,11 @@ import { sightOf } from "./gh-seen.js";
 import { clonedRepos } from "./git-remotes.js";
 import { HELP } from "./help.js";
 import { Lookups, repoOfNeed } from "./lookups.js";
-import { settingOf } from "./options.js";
 import { outgoingOf } from "./outgoing.js";
 import { refuseOutsidersText } from "./outsiders.js";
 import { type Command, withFlags } from "./parse.js";
 import { unsupported } from "./refusal.js";
+import { settingOf } from "./setting.js";
 import type { Effect, Inspection } from "./types.js";
 
 const MOST_NEEDS = 100;

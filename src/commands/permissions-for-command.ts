@@ -4,8 +4,9 @@ import { DEFAULT_LIMITS } from "../core/limits.js";
 import { spell } from "../permissions/language.js";
 import { resolveHost } from "../transport/host.js";
 import type { CommandOptions } from "./command-options.js";
-import { checkOptions, commandOptions, settingOf } from "./options.js";
+import { checkOptions, commandOptions } from "./command-options.js";
 import { parseCommand } from "./parse.js";
+import { settingOf } from "./setting.js";
 
 /** The options of {@link permissionsForCommand}. */
 export interface PermissionsForCommandOptions extends CommandOptions {
@@ -15,17 +16,9 @@ export interface PermissionsForCommandOptions extends CommandOptions {
   host?: string;
 }
 
-/**
- * The permissions that a `gh` or `git` command line needs, in canonical spelling. It makes no API request,
- * so a name that only the API knows, such as a pull request's head branch, is given as `"*"`.
- * @throws `GitHubError` with `unsupported` and the reason, for a line that no permission can cover.
- * @example
- * await permissionsForCommand("gh pr comment 7 --body Thanks -R acme/app");
- * // ['gh.update({"org": "acme", "repo": "app", "pr": "7"})']
- */
-export async function permissionsForCommand(
+export async function permissionsFor(
   command: string,
-  options: PermissionsForCommandOptions = {},
+  options: PermissionsForCommandOptions,
 ): Promise<string[]> {
   checkOptions({ ...commandOptions, baseUrl: z.string(), host: z.string() }, options);
   const host = resolveHost(options.baseUrl ?? options.host ?? "github.com");

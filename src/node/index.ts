@@ -3,17 +3,11 @@
  * @module hubkeep/node
  */
 
-export {
-  type AuthorizeCommandOptions,
-  type AuthorizedCommand,
-  authorizeCommand,
-} from "../commands/authorize-command.js";
+export type { AuthorizeCommandOptions, AuthorizedCommand } from "../commands/authorize-command.js";
 export type { CommandOptions } from "../commands/command-options.js";
 export { type CommandToolOptions, createCommandTool } from "../commands/command-tool.js";
-export {
-  type PermissionsForCommandOptions,
-  permissionsForCommand,
-} from "../commands/permissions-for-command.js";
+export { authorizeCommand, permissionsForCommand } from "../commands/deferred-checks.js";
+export type { PermissionsForCommandOptions } from "../commands/permissions-for-command.js";
 export type { CommandResult } from "../commands/result.js";
 export { type FileStoreOptions, fileStore } from "./file-store/index.js";
 export { type GhCliOptions, ghCli } from "./gh-cli.js";

@@ -1,6 +1,6 @@
 import { invalidInput, quoted } from "../core/errors.js";
 import { sleep, throwIfAborted } from "../core/wait.js";
-import { isCoveredBy } from "../pipeline/confirm.js";
+import { isCoveredBy, NOBODY_TO_ASK } from "../pipeline/confirm.js";
 import { refusal } from "../pipeline/hook.js";
 import { editNote, printNotes, reasonNotes } from "../pipeline/sent.js";
 import type { CallOptions, Plan } from "../pipeline/types.js";
@@ -120,7 +120,7 @@ function bridge(tool: Tool, { dialect = "plain", resume, store }: AdapterOptions
     // Reads go on while the store is down; the client still refuses one that needs a person.
     if (mayPause && (await (tool.readOnly ? waiting().catch(() => false) : waiting()))) throw unanswered();
     const reply = await callUnasked(attempt);
-    return unsaved && !reply.success && /nobody to ask/.test(reply.output) ? failed(unsaved) : reply;
+    return unsaved && !reply.success && reply.output.includes(NOBODY_TO_ASK) ? failed(unsaved) : reply;
   }
 
   /** The digest of a person's edit. If what they were shown has changed since, the old one makes the call stale. */

@@ -19,10 +19,13 @@ export interface Consent extends Partial<HookReply> {
   shown?: Proposal;
 }
 
+/** Adapters know these refusals by their words, since a hand-made tool may pass on only the text. */
+export const NOBODY_TO_ASK = "there is nobody to ask";
+
 function nobodyToAsk(permissions: string[]): GitHubError {
   return new GitHubError(
     "permission_denied",
-    `${permissions.join(" and ")} needs approval, and there is nobody to ask: the host must pass an \`approve\` hook or allow it in the policy. Stop, and tell the user.`,
+    `${permissions.join(" and ")} needs approval, and ${NOBODY_TO_ASK}: the host must pass an \`approve\` hook or allow it in the policy. Stop, and tell the user.`,
     { permissions, grantable: false },
   );
 }
@@ -126,7 +129,7 @@ export async function confirm(prepared: Prepared, edit?: Consent): Promise<Conse
   if (edit?.shown && isCoveredBy(edit.shown, proposal)) return { ...edit, input: undefined };
   if (decision !== "ask" && call.approved === undefined) return { via: "policy" };
   if (verdict.decision === "allow" && call.approved === undefined && !call.client.approve)
-    throw blocked(call, `${findings.join(" ")} A person must approve this, and there is nobody to ask.`);
+    throw blocked(call, `${findings.join(" ")} A person must approve this, and ${NOBODY_TO_ASK}.`);
 
   const grants = notYetLasting(prepared);
   const consent = await ask(call, proposal, input, grants);

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { invalidInput } from "../core/errors.js";
 import { lazy } from "../core/lazy.js";
 import { parseRepo, type Repo } from "../core/names.js";
-import { besides, check, within } from "../core/problems.js";
+import { besides, check, parseOrRefuse } from "../core/problems.js";
 import { deepFreeze, isRecord, stringsIn } from "../core/values.js";
 import { type Problem, toProblem } from "../core/wording.js";
 import { forModels } from "../define/fields.js";
@@ -91,8 +91,5 @@ const callOptionsSchema = lazy(() =>
 );
 
 export function validateCallOptions(options: CallOptions | undefined): CallOptions {
-  if (options === undefined) return {};
-  const checked = check(callOptionsSchema(), options);
-  if (checked.problems) throw invalidInput(...within("call options", checked.problems));
-  return checked.value;
+  return options === undefined ? {} : parseOrRefuse(callOptionsSchema(), options, "call options");
 }

@@ -16,7 +16,7 @@ export interface ToolOutput {
 }
 
 /** What a tool does with a call. */
-export interface Runner {
+export interface ToolRunner {
   /** Its fields, with what repair needs to know of them. */
   inputSchema: ObjectField;
   /** The most characters of output. */
@@ -27,7 +27,7 @@ export interface Runner {
   plan(repaired: Repaired, options: CallOptions | undefined): Promise<Plan>;
 }
 
-export interface ToolDefinition extends Runner, Omit<Described, "inputSchema"> {}
+export interface ToolDefinition extends ToolRunner, Omit<Described, "inputSchema"> {}
 
 const CUT = "\n[cut to fit the output limit]";
 
@@ -39,7 +39,7 @@ export function cutToBudget(text: string, budget: number): string {
 /** Gives a tool what all tools promise: input repair, no throw, no token, and output within the budget. */
 export function toolMethods(
   client: Client,
-  { inputSchema, budget, maxBytes, run, plan }: Runner,
+  { inputSchema, budget, maxBytes, run, plan }: ToolRunner,
 ): ToolMethods {
   const { host, redact } = client.connection;
   const fit = (text: string): Promise<string> =>

@@ -38,7 +38,7 @@ export function fieldsOf(client: Client, entry: NamedOperation): ObjectField {
 }
 
 /** The same fields as a model is shown them. A built-in operation's are generated, so that its code need not load. */
-export function schemaOf(client: Client, { name }: ListedOperation): ObjectSchema {
+export function shownSchemaOf(client: Client, { name }: ListedOperation): ObjectSchema {
   const own = client.ownOperations.find((entry) => entry.name === name);
   if (own) return published(fieldsOf(client, own));
   const { json, takesRepo } = SCHEMAS[name] as (typeof SCHEMAS)[string];

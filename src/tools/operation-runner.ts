@@ -1,7 +1,7 @@
 import type { NamedOperation } from "../define/named.js";
 import type { Client } from "../pipeline/call.js";
 import { operationNamed } from "../pipeline/operation-named.js";
-import type { Runner } from "./define-tool.js";
+import type { ToolRunner } from "./define-tool.js";
 import { planOnItems, runOnItems } from "./numbers.js";
 import { fieldsOf } from "./operation-fields.js";
 import type { Repaired } from "./repair.js";
@@ -16,7 +16,7 @@ export function modelCall(
   return { ...repaired, entry, dryRun, budget: client.limits.maxOutputChars, modelRules: true };
 }
 
-export function operationRunner(client: Client, name: string, dryRun: boolean): Runner {
+export function operationRunner(client: Client, name: string, dryRun: boolean): ToolRunner {
   const entry = operationNamed(client, name);
   return {
     inputSchema: fieldsOf(client, entry),

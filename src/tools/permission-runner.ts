@@ -6,7 +6,7 @@ import {
   planPermissionRequest,
   requestPermission,
 } from "../pipeline/permission-request.js";
-import { checkedInput, type Runner } from "./define-tool.js";
+import { checkedInput, type ToolRunner } from "./define-tool.js";
 import { toolSchema } from "./schema.js";
 
 const OUTCOMES: Record<PermissionGrant["outcome"], string> = {
@@ -15,7 +15,11 @@ const OUTCOMES: Record<PermissionGrant["outcome"], string> = {
   "allowed-always": "Granted:",
 };
 
-export function permissionRunner(client: Client, name: string, schema: z.ZodType<PermissionRequest>): Runner {
+export function permissionRunner(
+  client: Client,
+  name: string,
+  schema: z.ZodType<PermissionRequest>,
+): ToolRunner {
   return {
     inputSchema: toolSchema(schema),
     budget: client.limits.maxOutputChars,

@@ -22,7 +22,7 @@ export function createPermissionTool(github: GitHub): Tool {
     destructive: false,
     onRejected: withRunners(({ rememberRejection }, plan: Plan) => rememberRejection(client, plan)),
   };
-  return lazyTool(client, described, ({ permissionRunner }) =>
+  return lazyTool(client, described, withRunners, ({ permissionRunner }) =>
     permissionRunner(client, PERMISSION_TOOL, schema),
   );
 }

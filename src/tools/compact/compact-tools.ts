@@ -1,7 +1,7 @@
 import type { ListedOperation } from "../../define/named.js";
 import type { Client } from "../../pipeline/call.js";
-import { lazyTool } from "../lazy-tool.js";
-import { schemaOf } from "../operation-fields.js";
+import { lazyTool, withRunners } from "../lazy-tool.js";
+import { shownSchemaOf } from "../operation-fields.js";
 import type { Tool } from "../types.js";
 import { describeOffers } from "./describe.js";
 import { type CallKind, type Menu, TOOL_NAMES } from "./menu.js";
@@ -17,7 +17,7 @@ export function compactTools(
   chosen: readonly ListedOperation[],
   { dryRun, names }: Pick<Menu, "dryRun" | "names">,
 ): Tool[] {
-  const offers = chosen.map((entry) => ({ entry, fields: schemaOf(client, entry) }));
+  const offers = chosen.map((entry) => ({ entry, fields: shownSchemaOf(client, entry) }));
   return (["read", "write"] as const).flatMap((kind) => {
     const own = offers.filter(({ entry }) => entry.operation.kind === kind);
     if (own.length === 0) return [];
@@ -28,7 +28,7 @@ export function compactTools(
       readOnly: !writes,
       destructive: writes && own.some(({ entry }) => entry.operation.destructive),
     };
-    return lazyTool(client, described, ({ compactRunner }) =>
+    return lazyTool(client, described, withRunners, ({ compactRunner }) =>
       compactRunner(client, { kind, offers, dryRun, names }),
     );
   });

@@ -1,7 +1,7 @@
 import { GitHubError } from "../../core/errors.js";
 import { type Client, toGitHubError, withCall } from "../../pipeline/call.js";
 import { type Input, validate } from "../../pipeline/validate.js";
-import type { Runner } from "../define-tool.js";
+import type { ToolRunner } from "../define-tool.js";
 import { planToolBatch, runToolBatch, type ToolBatch, toBatchCall } from "../run-batch.js";
 import { type OperationCall, planOperation, runOperation } from "../run-operation.js";
 import { planToolReads, type Read, runToolReads, type ToolReads } from "../run-reads.js";
@@ -74,7 +74,7 @@ function batchOf(client: Client, calls: CompactCall[], dryRun: boolean): ToolBat
   };
 }
 
-type Steps = Pick<Runner, "run" | "plan">;
+type Steps = Pick<ToolRunner, "run" | "plan">;
 
 function reading(client: Client, menu: Menu): Steps {
   /** A lone read needs no sharing of the budget, and a person who is asked about it sees its own name. */
@@ -101,7 +101,7 @@ function reading(client: Client, menu: Menu): Steps {
 }
 
 function writing(client: Client, menu: Menu): Steps {
-  const batch = (repaired: Parameters<Runner["run"]>[0]): ToolBatch =>
+  const batch = (repaired: Parameters<ToolRunner["run"]>[0]): ToolBatch =>
     batchOf(client, readCalls(client, menu, repaired), menu.dryRun);
   return {
     run: (repaired, options) =>
@@ -111,7 +111,7 @@ function writing(client: Client, menu: Menu): Steps {
   };
 }
 
-export function compactRunner(client: Client, menu: Menu): Runner {
+export function compactRunner(client: Client, menu: Menu): ToolRunner {
   const steps = (menu.kind === "read" ? reading : writing)(client, menu);
   return { inputSchema: ENVELOPE, budget: client.limits.maxOutputChars, ...steps };
 }

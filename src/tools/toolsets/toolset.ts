@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { hasCode, inVocabulary, invalidInput } from "../../core/errors.js";
 import { MIN_OUTPUT_CHARS, MOST_BYTES_PER_CHAR } from "../../core/limits.js";
-import { check, unknownKeys } from "../../core/problems.js";
+import { parseOrRefuse, unknownKeys } from "../../core/problems.js";
 import { isRecord } from "../../core/values.js";
 import { type Problem, toProblem } from "../../core/wording.js";
 import { type NamedOperation, operations, type registry } from "../../operations/registry.js";
@@ -66,9 +66,7 @@ export function budgetOf(options: ToolsetOptions, fallback: number): OutputLimit
       .min(MOST_BYTES_PER_CHAR * MIN_OUTPUT_CHARS)
       .optional(),
   });
-  const checked = check(schema, options);
-  if (checked.problems) throw invalidInput(...checked.problems);
-  const { maxOutputChars, maxOutputBytes: maxBytes } = checked.value;
+  const { maxOutputChars, maxOutputBytes: maxBytes } = parseOrRefuse(schema, options);
   return { budget: Math.min(maxOutputChars, maxBytes ?? maxOutputChars), maxBytes };
 }
 
