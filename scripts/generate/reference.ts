@@ -1,6 +1,6 @@
+import { toolName } from "../../src/define/named.js";
 import { type NamedOperation, operations, registry } from "../../src/operations/registry.js";
 import { row, tableHead } from "../../src/render/markdown.js";
-import { toolName } from "../../src/tools/create-tools.js";
 import { type Shape, shapesOf } from "./inputs.js";
 
 const INTRODUCTION = `# Operations

@@ -12,8 +12,6 @@ import { operationTool } from "./operation-tool.js";
 import { createPermissionTool, PERMISSION_TOOL } from "./permission-tool.js";
 import type { Preset, Tool, ToolOptions } from "./types.js";
 
-export { toolName };
-
 function isNamed(entry: ListedOperation, name: string): boolean {
   return name === entry.name || name === toolName(entry);
 }
