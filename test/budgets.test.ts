@@ -27,8 +27,8 @@ const TASK_BUDGETS = {
   "Move a file": { preset: "author", turns: 2, quota: 8, requests: 9, resultTokens: 220 },
   "Label 20 issues, close 2": { preset: "triage", turns: 2, quota: 5, requests: 7, resultTokens: 750 },
   "Say why CI is red": { preset: "ci", turns: 1, quota: 2, requests: 3, resultTokens: 260 },
-  "Draft a release": { preset: "release", turns: 2, quota: 8, requests: 11, resultTokens: 700 },
-  "Say what needs my attention": { turns: 1, quota: 2, requests: 2, resultTokens: 390 },
+  "Draft a release": { preset: "release", turns: 2, quota: 4, requests: 4, resultTokens: 700 },
+  "Say what needs my attention": { turns: 1, quota: 1, requests: 1, resultTokens: 390 },
   "Answer threads with a fix": { preset: "author", turns: 2, quota: 18, requests: 18, resultTokens: 550 },
 };
 

@@ -11,14 +11,15 @@ import { ofKind } from "../../define/kinds.js";
 import { itemView, type Table, table } from "../../define/list.js";
 import type { Context } from "../../define/operation.js";
 import { needs } from "../../permissions/needs.js";
-import { identifier, joined, line, writtenBy } from "../../render/line.js";
-import { authorOf, day } from "../common/format.js";
+import { identifier, joined, type Line, line, writtenBy } from "../../render/line.js";
+import { authorOf, byline, day } from "../common/format.js";
 import { loginOf, nodesOf, queryRepository } from "../common/graphql.js";
 import { checkNarrowing, narrowedTo, narrowing } from "../common/narrowing.js";
 import { admitsFrom, spanView, takeSpan } from "../common/span.js";
 import { authorshipOf, ME } from "../common/users.js";
 import type { ScopedPage } from "../types.js";
 import { type HitNode, type InboxRound, planSearches, searchRound } from "./inbox-search.js";
+import { findMentioner } from "./mentions.js";
 import { readStandings, type Standing } from "./own-pulls.js";
 import type { InboxItem, InboxReason } from "./types.js";
 
@@ -80,10 +81,14 @@ function gather(hits: InboxRound["hits"], standings: Map<string, Standing>, user
   const items = new Map<string, InboxItem>();
   for (const { tie, node } of hits) {
     const item = items.get(node.id) ?? toItem(node);
-    const lastWriter = loginOf((nodesOf(node.comments)[0] ?? node).author);
+    const lastWriter = loginOf((nodesOf(node.comments).at(-1) ?? node).author);
     if (tie === "author") Object.assign(item, standings.get(node.id));
     else if (tie !== "mentions") item.reasons.push(tie === "assignee" ? "assigned" : tie);
-    else if (!sameName(lastWriter ?? "", user)) item.reasons.push("mentioned");
+    else if (!sameName(lastWriter ?? "", user)) {
+      const mentionedBy = findMentioner(node, user);
+      item.reasons.push("mentioned");
+      if (mentionedBy) item.mentionedBy = mentionedBy;
+    }
     items.set(node.id, item);
   }
   const rank = ({ reasons }: InboxItem): number =>
@@ -109,7 +114,7 @@ async function* chunks(asked: Asked, context: Context, start?: string): AsyncGen
   const searches = await planSearches(context, user, since ? isoSeconds(Date.parse(since)) : recently);
   let from = start;
   do {
-    const { viewer, hits, hasRefusals, next } = await searchRound(context, searches, from);
+    const { viewer, hits, ownPulls, hasRefusals, next } = await searchRound(context, searches, from);
     if (user === ME && viewer.endsWith("[bot]")) {
       throw new GitHubError(
         "unsupported",
@@ -119,7 +124,7 @@ async function* chunks(asked: Asked, context: Context, start?: string): AsyncGen
     if (hits.length === 0 && !from) await confirmNames(context, { ...asked, user });
     const shown = hits.filter(({ node }) => isShown(context, node));
     const own = shown.filter(({ tie }) => tie === "author").map(({ node }) => node);
-    const items = gather(shown, await readStandings(context, own), user === ME ? viewer : user);
+    const items = gather(shown, await readStandings(context, own, ownPulls), user === ME ? viewer : user);
     const isUnsure = items.some(({ reasons }) => reasons.includes("unknown"));
     const gaps = [hasRefusals && REFUSED_HITS, isUnsure && UNKNOWN_PULLS].filter(Boolean);
     yield { items, next, incomplete: gaps.join("\n") || undefined };
@@ -130,13 +135,17 @@ async function* chunks(asked: Asked, context: Context, start?: string): AsyncGen
 const ROWS: Table<InboxItem> = {
   columns: ["why", "item", "title", "updated"],
   cells(item) {
-    const { reasons, failedChecks = [] } = item;
+    const { reasons, failedChecks = [], mentionedBy, url } = item;
     const more = failedChecks.length - MOST_CHECKS_NAMED;
     const failed = joined([...failedChecks.slice(0, MOST_CHECKS_NAMED), more > 0 && `${more} more`], ", ");
     const kind = item.kind === "pr" && (item.draft ? " draft PR" : " PR");
+    const detailed: Partial<Record<InboxReason, Line>> = {
+      failing: line`failing (${failed})`,
+      mentioned: mentionedBy && line`mentioned by ${byline({ ...mentionedBy, url })}`,
+    };
     return [
       joined(
-        reasons.map((reason) => (reason === "failing" ? line`failing (${failed})` : reason)),
+        reasons.map((reason) => detailed[reason] ?? reason),
         ", ",
       ),
       line`${identifier(item.repo)}#${item.number}${kind}`,

@@ -51,6 +51,8 @@ export interface InboxItem extends Authorship {
   reasons: InboxReason[];
   /** With `failing`: the names of those checks. */
   failedChecks?: string[];
+  /** With `mentioned`: by whom, if that was in one of the last five comments, or in the description of an item with no more. */
+  mentionedBy?: Authorship;
   title: string;
   draft: boolean;
   updatedAt: string;

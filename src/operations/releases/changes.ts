@@ -18,11 +18,14 @@ import { explainRevision } from "../common/revision.js";
 import { readPages } from "../common/scan.js";
 import { pullsOfCommits } from "./merged-pulls.js";
 import { findPreviousTag } from "./previous.js";
+import { type QueriedRange, queryRange } from "./query-range.js";
 import type { ReleaseChanges, ReleasedPull } from "./types.js";
 
 interface Range {
   /** Oldest first. */
   commits: RawCommit[];
+  /** Of those commits whose pull requests came with them. */
+  pulls?: QueriedRange["pulls"];
   incomplete?: string;
 }
 
@@ -47,16 +50,21 @@ async function readHistory(context: Context, to: string | undefined): Promise<Ra
 }
 
 async function readRange(context: Context, from: string, to = "HEAD"): Promise<Range> {
+  const { commits: whole, pulls } = (await queryRange(context, from, to)) ?? {};
+  if (whole) return { commits: whole, pulls };
   const { commits, ahead_by: total, status } = await readComparison(context, from, to, true);
   if (status === "behind") throw invalidInput("from: is later than to, so swap them or give an earlier from");
   const cut = `Only the oldest ${commits.length} of ${total} commits were read (limits.maxPages). Ask for shorter ranges.`;
-  return { commits, incomplete: commits.length < total ? cut : undefined };
+  return { commits, pulls, incomplete: commits.length < total ? cut : undefined };
 }
 
 /** Each pull request once, in the order of merging, and then the commits that none of them brought. */
-async function readChanges(context: Context, { commits }: Range): Promise<[ReleasedPull[], CommitSummary[]]> {
+async function readChanges(
+  context: Context,
+  { commits, pulls: known }: Range,
+): Promise<[ReleasedPull[], CommitSummary[]]> {
   const shas = commits.map(({ sha }) => sha);
-  const found = await pullsOfCommits(context, shas);
+  const found = await pullsOfCommits(context, shas, known);
   const position = new Map(shas.map((sha, index) => [sha, index]));
   const pulls = distinctBy(found.flat(), (pull) => pull.number)
     .filter(({ number }) => context.admit(needs.pr("read", context.repo, number)))
@@ -72,7 +80,7 @@ export const changes = defineRead({
   description: "Pull requests merged between two refs; by default, since the latest release.",
   brief: "merged PRs",
   details:
-    "It goes by the history, so merges, squashes and rebases count alike, and those into other branches do not. Commits that came without a pull request are listed too. It takes two requests for each 100 commits, and reads `limits.maxPages` times that many.",
+    "It goes by the history, so merges, squashes and rebases count alike, and those into other branches do not. Commits that came without a pull request are listed too. Up to 100 commits after a tag or branch take one request, and longer ranges two for each 100. It reads `limits.maxPages` times that many.",
   input: () =>
     z.strictObject({
       ...inRepo(),

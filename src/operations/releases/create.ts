@@ -7,11 +7,9 @@ import { documented, inRepo, optional, ref, title } from "../../define/fields.js
 import { sendOrFind } from "../../define/lost-answer.js";
 import type { SendContext } from "../../define/operation.js";
 import { identifier, line } from "../../render/line.js";
-import { readRef } from "../common/refs.js";
 import { viewerLogin } from "../common/users.js";
-import { asLatest, NEVER_LATEST, planLatest } from "./latest.js";
+import { asLatest, decideLatest, NEVER_LATEST } from "./latest.js";
 import {
-  findClashes,
   findReleases,
   type RawRelease,
   releaseNotes,
@@ -20,7 +18,8 @@ import {
   tagName,
   toWrittenRelease,
 } from "./release.js";
-import { explainRefusedRelease, locateTag, PUBLISHES, pathsOfTag, previewTag } from "./tag.js";
+import { surveyRelease } from "./survey.js";
+import { explainRefusedRelease, PUBLISHES, pathsOfTag, previewTag } from "./tag.js";
 import type { WrittenRelease } from "./types.js";
 
 interface Payload {
@@ -116,15 +115,18 @@ export const create = defineWrite({
     const tag = shortTag(input.tag);
     const ref = target ?? "HEAD";
     const previousTag = input.previousTag && shortTag(input.previousTag);
-    const [found, place, latest, previous] = await Promise.all([
-      findClashes(context, tag, context.limits.maxPages),
-      locateTag(context, tag, target, context.shownCommit?.(ref)),
-      draft || prerelease ? undefined : planLatest(context, tag, input.latest),
-      previousTag && readRef(context, `tags/${previousTag}`),
-    ]);
-    if (previousTag && !previous)
+    const isFull = !draft && !prerelease;
+    const { isTaken, isPartial, place, latestTag, hasPrevious } = await surveyRelease(context, {
+      tag,
+      target,
+      shown: context.shownCommit?.(ref),
+      previousTag,
+      asksLatest: isFull && input.latest === undefined,
+    });
+    const latest = isFull ? decideLatest(tag, input.latest, latestTag) : undefined;
+    if (previousTag && !hasPrevious)
       throw invalidInput(`previousTag: ${context.repo.fullName} has no tag ${quoted(previousTag)}`);
-    if (found.releases.length > 0) {
+    if (isTaken) {
       throw new GitHubError(
         "conflict",
         `A release or a draft with the tag ${quoted(tag)} exists already. Update it, or choose another tag.`,
@@ -161,7 +163,7 @@ export const create = defineWrite({
         { note: generateNotes ? GENERATED : undefined },
         { label: "Generated since", value: previousTag },
         { note: latest?.note },
-        { note: found.isPartial && "Only the newest releases were checked for a draft with this tag." },
+        { note: isPartial && "Only the newest releases were checked for a draft with this tag." },
       ],
       warnings: draft ? [] : [PUBLISHES, ...(generateNotes ? [UNSEEN_NOTES] : [])],
       start: place.exists || !place.targetIsBranch ? undefined : { ref, commit: place.commit },

@@ -51,16 +51,24 @@ export interface LatestPlan {
 }
 
 /** For a release that is published in full. Left to itself, GitHub gives Latest even to a backport. */
+export function decideLatest(
+  tag: string,
+  wanted: boolean | undefined,
+  latestTag: string | undefined,
+): LatestPlan {
+  const becomes = "It becomes the latest release.";
+  if (wanted) return { make_latest: "true", note: becomes };
+  if (wanted === false) return { make_latest: "false", note: "It is not marked as the latest release." };
+  return latestTag && isLower(tag, latestTag)
+    ? { make_latest: "false", note: "The latest release has a higher version, and stays the latest." }
+    : { note: becomes };
+}
+
+/** The same, after asking GitHub for the latest release if that matters. */
 export async function planLatest(
   source: Source,
   tag: string,
   wanted: boolean | undefined,
 ): Promise<LatestPlan> {
-  const becomes = "It becomes the latest release.";
-  if (wanted) return { make_latest: "true", note: becomes };
-  if (wanted === false) return { make_latest: "false", note: "It is not marked as the latest release." };
-  const current = await findLatest(source);
-  return current && isLower(tag, current.tag_name)
-    ? { make_latest: "false", note: "The latest release has a higher version, and stays the latest." }
-    : { note: becomes };
+  return decideLatest(tag, wanted, wanted === undefined ? (await findLatest(source))?.tag_name : undefined);
 }

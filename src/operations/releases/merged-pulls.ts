@@ -4,7 +4,7 @@ import { AUTHOR, type AuthoredNode, type Connection, nodesOf, queryRepository } 
 import { authorshipOf } from "../common/users.js";
 import type { ReleasedPull } from "./types.js";
 
-interface PullNode extends AuthoredNode {
+export interface PullNode extends AuthoredNode {
   number: number;
   title: string;
   url: string;
@@ -14,19 +14,23 @@ interface PullNode extends AuthoredNode {
   labels: Connection<{ name: string }> | null;
 }
 
-type CommitNode = { associatedPullRequests?: Connection<PullNode> | null } | null;
+export interface WithPulls {
+  associatedPullRequests?: Connection<PullNode> | null;
+}
 
 const COMMITS_PER_QUERY = 100;
 
 /** Off the default branch, the open pull requests that hold a commit come too. The one that merged it is older. */
-const PULLS = `...on Commit{associatedPullRequests(first:5){nodes{number title url mergedAt mergeCommit{oid}
+export const PULLS_OF_COMMIT = `...on Commit{associatedPullRequests(first:5){nodes{number title url mergedAt mergeCommit{oid}
 repository{nameWithOwner} ${AUTHOR} labels(first:20){nodes{name}}}}}`;
 
-async function queryPulls(source: Source, commits: readonly string[]): Promise<PullNode[][]> {
-  const found = await queryRepository<Record<string, CommitNode>>(source, {
-    fields: commits.map((sha, index) => `c${index}:object(oid:${JSON.stringify(sha)}){${PULLS}}`).join(" "),
+async function queryPulls(source: Source, commits: readonly string[]): Promise<[string, PullNode[]][]> {
+  const found = await queryRepository<Record<string, WithPulls | null>>(source, {
+    fields: commits
+      .map((sha, index) => `c${index}:object(oid:${JSON.stringify(sha)}){${PULLS_OF_COMMIT}}`)
+      .join(" "),
   });
-  return commits.map((_, index) => nodesOf(found[`c${index}`]?.associatedPullRequests));
+  return commits.map((sha, index) => [sha, nodesOf(found[`c${index}`]?.associatedPullRequests)]);
 }
 
 function toPull(node: PullNode): ReleasedPull {
@@ -44,16 +48,23 @@ function toPull(node: PullNode): ReleasedPull {
 /**
  * For each commit, the pull requests that brought it into this range. A message cannot tell: a rebase leaves no number
  * in it, and anyone can write one. Whatever the method, a pull request is in the range if its merge commit is.
+ * @param known The pull requests of those commits that need no asking.
  */
-export async function pullsOfCommits(source: Source, commits: readonly string[]): Promise<ReleasedPull[][]> {
-  const batches = Array.from({ length: Math.ceil(commits.length / COMMITS_PER_QUERY) }, (_, index) =>
-    queryPulls(source, commits.slice(index * COMMITS_PER_QUERY, (index + 1) * COMMITS_PER_QUERY)),
+export async function pullsOfCommits(
+  source: Source,
+  commits: readonly string[],
+  known: ReadonlyMap<string, PullNode[]> = new Map(),
+): Promise<ReleasedPull[][]> {
+  const unknown = commits.filter((sha) => !known.has(sha));
+  const batches = Array.from({ length: Math.ceil(unknown.length / COMMITS_PER_QUERY) }, (_, index) =>
+    queryPulls(source, unknown.slice(index * COMMITS_PER_QUERY, (index + 1) * COMMITS_PER_QUERY)),
   );
+  const found = new Map([...known, ...(await Promise.all(batches)).flat()]);
   const inRange = new Set(commits);
   // A fork's commits are also those of its parent's pull requests, whose numbers mean nothing here.
   const counts = ({ mergedAt, mergeCommit, repository }: PullNode): boolean =>
     mergedAt !== null &&
     inRange.has(mergeCommit?.oid ?? "") &&
     sameName(repository.nameWithOwner, source.repo.fullName);
-  return (await Promise.all(batches)).flat().map((nodes) => nodes.filter(counts).map(toPull));
+  return commits.map((sha) => found.get(sha)?.filter(counts).map(toPull) ?? []);
 }

@@ -115,13 +115,15 @@ export async function findReleases(source: Source, tag: string, maxPages: number
   return (await findPublished(source, tag)) ?? findListed(source, tag, maxPages);
 }
 
-/** The same for a tag that should have no release, where both looks are needed and so go at once. */
-export async function findClashes(source: Source, tag: string, maxPages: number): Promise<FoundReleases> {
-  const [published, listed] = await Promise.all([
-    findPublished(source, tag),
-    findListed(source, tag, maxPages),
-  ]);
-  return published ?? listed;
+/** The same for a tag that is likely to have no published release, where both looks are needed and so go at once. */
+export async function findReleasesAtOnce(
+  source: Source,
+  tag: string,
+  maxPages: number,
+): Promise<FoundReleases> {
+  const listing = findListed(source, tag, maxPages);
+  const [published] = await Promise.all([findPublished(source, tag), listing.catch(() => undefined)]);
+  return published ?? listing;
 }
 
 export function noSuchRelease(repo: Repo, tag: string, { isPartial }: FoundReleases): GitHubError {
@@ -136,8 +138,8 @@ export function noSuchRelease(repo: Repo, tag: string, { isPartial }: FoundRelea
 }
 
 /** The one release that a write to this tag means. Drafts can share a tag, and none of those is chosen. */
-export async function findOnlyRelease(source: Source, tag: string): Promise<RawRelease> {
-  const found = await findReleases(source, tag, source.limits.maxPages);
+export async function findOnlyRelease(source: Source, tag: string, find = findReleases): Promise<RawRelease> {
+  const found = await find(source, tag, source.limits.maxPages);
   const [release, another] = found.releases;
   if (!release) throw noSuchRelease(source.repo, tag, found);
   if (another) {

@@ -1,4 +1,4 @@
-import { GitHubError, hasCode } from "../../core/errors.js";
+import { GitHubError, hasCode, quoted } from "../../core/errors.js";
 import { sameName } from "../../core/names.js";
 import { route } from "../../core/route.js";
 import { Upload } from "../../core/upload.js";
@@ -23,10 +23,18 @@ export interface AssetPayload {
 }
 
 /** A release's own answer can leave out an upload that broke off, which still holds the name. */
-export function findAsset(source: Source, release: number, name: string): Promise<RawAsset | undefined> {
+function findAsset(source: Source, release: number, name: string): Promise<RawAsset | undefined> {
   const path = route`/repos/${source.repo}/releases/${release}/assets`;
   return findInPages(scan<RawAsset>(source, "assets", path, { shape: ["id"] }), async (page) =>
     page.find((asset) => sameName(asset.name, name)),
+  );
+}
+
+export function refuseOtherFile(existing: RawAsset | undefined, name: string, digest: string): void {
+  if (!existing || !isUploaded(existing) || existing.digest === digest) return;
+  throw new GitHubError(
+    "conflict",
+    `The release already has a file ${quoted(name)}. Choose another name, or ask the user to delete that one.`,
   );
 }
 
@@ -50,20 +58,44 @@ async function findUpload(context: SendContext, payload: AssetPayload): Promise<
   throw new GitHubError("conflict", "Another file of that name was uploaded meanwhile.");
 }
 
-/** @param remnant What an earlier upload of this name left when it broke off. */
-export async function sendAsset(
+interface Delivery {
+  asset: RawAsset;
+  /** False if the same file was there already. */
+  changed: boolean;
+}
+
+async function deliver(
   context: SendContext,
   payload: AssetPayload,
-  remnant: RawAsset | undefined,
-): Promise<RawAsset> {
+  existing: RawAsset | undefined,
+): Promise<Delivery> {
+  if (existing && isUploaded(existing)) return { asset: existing, changed: false };
   const { release, uploadUrl: offeredUrl, name, label } = payload;
-  if (remnant) await removeRemnant(context, payload, remnant);
+  if (existing) await removeRemnant(context, payload, existing);
   const details = { offeredUrl, contentType: "application/octet-stream", query: { name, label } };
   const file = new Upload(fromBase64(payload.base64), details);
   const path = route`/repos/${context.repo}/releases/${release}/assets`;
-  return sendOrFind(
+  const asset = await sendOrFind(
     context,
     () => context.api.write<RawAsset>("POST", path, file, { shape: "browser_download_url" }),
     () => findUpload(context, payload),
   );
+  return { asset, changed: true };
+}
+
+/** @param existing What the release showed under this name: the same file, or what is left of a broken upload. */
+export async function sendAsset(
+  context: SendContext,
+  payload: AssetPayload,
+  existing: RawAsset | undefined,
+): Promise<Delivery> {
+  try {
+    return await deliver(context, payload, existing);
+  } catch (error) {
+    if (!hasCode(error, "unprocessable") || !/already_exists/.test(error.message)) throw error;
+    const holder = await findAsset(context, payload.release, payload.name);
+    if (!holder) throw error;
+    refuseOtherFile(holder, payload.name, payload.digest);
+    return deliver(context, payload, holder);
+  }
 }

@@ -1,5 +1,5 @@
 import { GitHubError, hasCode, quoted } from "../../core/errors.js";
-import { isFullSha, shortBranch } from "../../core/names.js";
+import { isFullSha, type Repo, shortBranch } from "../../core/names.js";
 import { route } from "../../core/route.js";
 import type { Context, Source } from "../../define/operation.js";
 import { needs } from "../../permissions/needs.js";
@@ -12,6 +12,17 @@ import { emptyRepository, isEmptyRepository } from "../common/revision.js";
 export interface TagPlace {
   exists: boolean;
   commit: string;
+}
+
+/** The same, with how it relates to the target that was asked for. */
+export interface LocatedTag extends TagPlace {
+  isAtTarget: boolean;
+  targetIsBranch: boolean;
+}
+
+interface Targeted {
+  commit?: string;
+  isBranch: boolean;
 }
 
 async function commitOfTag(context: Source, tag: string): Promise<string | undefined> {
@@ -27,10 +38,7 @@ async function commitOfTag(context: Source, tag: string): Promise<string | undef
 }
 
 /** A branch goes before a tag of the same name, as it does when GitHub creates the tag. */
-export async function commitOfTarget(
-  context: Source,
-  target: string | undefined,
-): Promise<{ commit?: string; isBranch: boolean }> {
+export async function commitOfTarget(context: Source, target: string | undefined): Promise<Targeted> {
   const mayBeBranch = target !== undefined && !isFullSha(target);
   const head = mayBeBranch ? await readHead(context, shortBranch(target)) : undefined;
   if (head) return { commit: head, isBranch: true };
@@ -56,18 +64,28 @@ export async function locateTag(
   tag: string,
   target: string | undefined,
   shown?: string,
-): Promise<TagPlace & { isAtTarget: boolean; targetIsBranch: boolean }> {
+): Promise<LocatedTag> {
   const [tagged, targeted] = await Promise.all([
     commitOfTag(context, tag),
     shown ? { commit: shown, isBranch: true } : commitOfTarget(context, target),
   ]).catch((error: unknown) => {
     throw isEmptyRepository(error) ? emptyRepository(context.repo) : error;
   });
+  return placeTag(context.repo, tag, tagged, targeted);
+}
+
+/** @param tagged The tag's commit, if it exists. */
+export function placeTag(
+  repo: Repo,
+  tag: string,
+  tagged: string | undefined,
+  targeted: Targeted,
+): LocatedTag {
   const commit = tagged ?? targeted.commit;
   if (commit === undefined) {
     throw new GitHubError(
       "not_found",
-      `The release's target is no branch or commit of ${context.repo.fullName}, so the tag ${quoted(tag)} cannot be created.`,
+      `The release's target is no branch or commit of ${repo.fullName}, so the tag ${quoted(tag)} cannot be created.`,
     );
   }
   return {

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { GitHubError, invalidInput, quoted } from "../../core/errors.js";
 import { toHex } from "../../core/hash.js";
-import { shortTag } from "../../core/names.js";
+import { sameName, shortTag } from "../../core/names.js";
 import { defineWrite } from "../../define/define.js";
 import { countGiven, documented, exact, inRepo, optional, text } from "../../define/fields.js";
 import { ofKind } from "../../define/kinds.js";
@@ -10,8 +10,14 @@ import { needs } from "../../permissions/needs.js";
 import { identifier, line } from "../../render/line.js";
 import { MAX_CHARACTERS } from "../commits/changes.js";
 import { fromBase64, isExact, toBase64, toBytes, toText } from "../common/blob.js";
-import { findOnlyRelease, isUploaded, type RawRelease, tagName, toAsset } from "./release.js";
-import { type AssetPayload, findAsset, sendAsset } from "./send-asset.js";
+import {
+  findOnlyRelease,
+  findReleasesAtOnce,
+  type RawRelease,
+  tagName,
+  toAsset,
+} from "./release.js";
+import { type AssetPayload, refuseOtherFile, sendAsset } from "./send-asset.js";
 import type { UploadedAsset } from "./types.js";
 
 /** As base64, a larger file would not fit the limit on a whole input, `MAX_INPUT_CHARS`. */
@@ -30,7 +36,7 @@ function decode(base64: string): Uint8Array {
 }
 
 async function findTarget(context: Context, tag: string): Promise<RawRelease> {
-  const release = await findOnlyRelease(context, tag);
+  const release = await findOnlyRelease(context, tag, findReleasesAtOnce);
   if (release.immutable) {
     throw new GitHubError(
       "conflict",
@@ -78,13 +84,8 @@ export const upload = defineWrite({
     if (bytes.length === 0) throw invalidInput("content: is empty, and GitHub takes no empty file");
     const release = await findTarget(context, tag);
     const digest = `sha256:${toHex(await crypto.subtle.digest("SHA-256", bytes))}`;
-    const existing = await findAsset(context, release.id, name);
-    if (existing && isUploaded(existing) && existing.digest !== digest) {
-      throw new GitHubError(
-        "conflict",
-        `The release already has a file ${quoted(name)}. Choose another name, or ask the user to delete that one.`,
-      );
-    }
+    const existing = release.assets?.find((asset) => sameName(asset.name, name));
+    refuseOtherFile(existing, name, digest);
     const asText = toText(bytes);
     const isText = !asText.includes("\0") && isExact(asText, bytes);
     const file: AssetPayload = {
@@ -121,9 +122,8 @@ export const upload = defineWrite({
   },
 
   async send({ file, existing }, context): Promise<UploadedAsset> {
-    const isThere = existing !== undefined && isUploaded(existing);
-    const asset = isThere ? existing : await sendAsset(context, file, existing);
-    return { ...toAsset(asset), tag: file.tag, changed: !isThere };
+    const { asset, changed } = await sendAsset(context, file, existing);
+    return { ...toAsset(asset), tag: file.tag, changed };
   },
 
   render: ({ name, size, changed, url }) => [

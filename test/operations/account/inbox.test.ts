@@ -12,7 +12,7 @@ function own(repo, title, conclusion, seed = {}) {
 }
 
 describe("account.inbox", () => {
-  it("answers across repositories in two requests, the most pressing first", async () => {
+  it("answers across repositories in one request, the most pressing first", async () => {
     const { sandbox, repo, github, tool } = setUp();
     const lib = sandbox.addRepo("other/lib");
     repo.addIssue({ title: "task", assignees: [ME] });
@@ -36,7 +36,7 @@ describe("account.inbox", () => {
       "ping: mentioned",
       "task: assigned",
     ]);
-    expect(sandbox.requests).toHaveLength(2);
+    expect(sandbox.requests).toHaveLength(1);
     expect(await outputOf(tool("account.inbox"))).toMatch(/failing \(test\)\W+other\/lib#5 PR\W+red/);
     expect(reasonsOf(await github.account.inbox({ owner: "other", since: "2024-01-01" }))).toContain(
       "old ping: mentioned",

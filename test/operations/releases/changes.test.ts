@@ -54,7 +54,7 @@ describe("releases.changes", () => {
     expect(titles(changes)).toEqual(["merge", "squash", "rebase", "opened first"]);
     expect(changes.pulls[2]).toMatchObject({ labels: ["bug"], mergeCommit: pulls[2].mergeSha });
     expect(changes).toMatchObject({ from: "v1.0.0", commits: [{ message: "Hotfix (#1)" }] });
-    expect(sandbox.requests).toHaveLength(3);
+    expect(sandbox.requests).toHaveLength(2);
     expect(titles(await github.releases.changes({ from: "main", to: "side" }))).toEqual(["elsewhere"]);
     expect((await failure(github.releases.changes({ from: "main", to: "v1.0.0" }))).message).toContain(
       "swap",
