@@ -10,7 +10,7 @@ import { TASKS } from "./bench/tasks/index.js";
 
 const JOB_BUDGETS = {
   review: { quota: 7, requests: 12, roundTrips: 5, resultTokens: 17_600 },
-  triage: { quota: 7, requests: 9, roundTrips: 5, resultTokens: 2200 },
+  triage: { quota: 5, requests: 7, roundTrips: 5, resultTokens: 2200 },
   "ci, near the end": { quota: 2, requests: 3, roundTrips: 3, resultTokens: 260 },
   "ci, in the middle": { quota: 2, requests: 3, roundTrips: 3, resultTokens: 260 },
   read: { quota: 1, requests: 1, roundTrips: 1, resultTokens: 3450 },

@@ -830,7 +830,7 @@ export const COMMANDS: readonly Command[] = [
     operation: "releases.changes",
     isWrite: false,
     description: "Pull requests merged between two refs; by default, since the latest release.",
-    details: "It goes by the history, so merges, squashes and rebases count alike, and those into other branches do not. Commits that came without a pull request are listed too. It takes two requests for each 100 commits, and reads `limits.maxPages` times that many.",
+    details: "It goes by the history, so merges, squashes and rebases count alike, and those into other branches do not. Commits that came without a pull request are listed too. Up to 100 commits after a tag or branch take one request, and longer ranges two for each 100. It reads `limits.maxPages` times that many.",
     token: "Contents: read, Pull requests: read",
     main: "repo",
     example: "--from v1.0.0 --to main",

@@ -274,7 +274,7 @@ export interface BranchesModule {
 
 /** The methods of `github.releases`. */
 export interface ReleasesModule {
-  /** Pull requests merged between two refs; by default, since the latest release. It goes by the history, so merges, squashes and rebases count alike, and those into other branches do not. Commits that came without a pull request are listed too. It takes two requests for each 100 commits, and reads `limits.maxPages` times that many. */
+  /** Pull requests merged between two refs; by default, since the latest release. It goes by the history, so merges, squashes and rebases count alike, and those into other branches do not. Commits that came without a pull request are listed too. Up to 100 commits after a tag or branch take one request, and longer ranges two for each 100. It reads `limits.maxPages` times that many. */
   changes(input?: ReleasesChangesInput, options?: CallOptions): Promise<ReleaseChanges>;
   /** Create a release, and its tag if that is new. It refuses a tag that has a release or a draft. A new tag is pinned to the commit in the preview. */
   create(input: ReleasesCreateInput, options?: CallOptions): Promise<WrittenRelease>;

@@ -12,6 +12,7 @@ import { columnsFor } from "../common/show.js";
 import { resolveMe } from "../common/users.js";
 import { labels, login } from "../items/fields.js";
 import type { RawItem } from "../items/item.js";
+import { factsAbout } from "../items/recent.js";
 import { ISSUE_COLUMNS, issueShow } from "../items/row-columns.js";
 import { detailRows } from "../items/row-details.js";
 import { countIssues } from "./count.js";
@@ -54,7 +55,11 @@ export const list = defineList({
   noun: "issues",
   // Pull requests take up places on each page, and a larger page is cheaper than a second request.
   pageSize: (limit) => limit * 3,
-  async *chunks({ state, labels, assignee = "", author = "", since, sort }, { api, repo }, paging) {
+  async *chunks(
+    { state, labels, assignee = "", author = "", since, sort },
+    { api, repo, noteRecent },
+    paging,
+  ) {
     const logins = await resolveMe(api, [assignee, author]);
     const query = {
       state,
@@ -68,7 +73,11 @@ export const list = defineList({
       api,
       route`/repos/${repo}/issues`,
       { ...paging, query, shape: ["number"] },
-      (page: RawItem[]): IssueRow[] => page.filter((raw) => !raw.pull_request).map(toIssue),
+      (page: RawItem[]): IssueRow[] => {
+        const issues = page.filter((raw) => !raw.pull_request).map(toIssue);
+        noteRecent(issues.flatMap((issue) => factsAbout(repo, [issue.number], issue.labels)));
+        return issues;
+      },
     );
   },
   admits: ({ number }: IssueRow, context) => context.admit(needs.issue("read", context.repo, number)),

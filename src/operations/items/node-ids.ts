@@ -3,16 +3,6 @@ import type { Source } from "../../define/operation.js";
 import type { Kind } from "./item.js";
 import type { Update } from "./update.js";
 
-/** The node ids that a plan has come across, which a mutation takes in place of numbers and names. */
-export interface PlannedNodes {
-  item: string;
-  /** Whether the item was open. */
-  isOpen: boolean;
-  labels: { name: string; id: string }[];
-  /** The issue that it duplicates. */
-  original?: string;
-}
-
 /** Each gives undefined if GitHub knows of no such thing. */
 export interface NodeIds {
   item(number: number): string | undefined;

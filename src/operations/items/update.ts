@@ -12,7 +12,6 @@ import { assignees, inMilestone, labels } from "./fields.js";
 import { type Kind, mayShow, NOUNS, namesOf, type RawItem } from "./item.js";
 import { findMilestone } from "./milestone.js";
 import { checkLabels, newLabelsPreview } from "./new-labels.js";
-import type { PlannedNodes } from "./node-ids.js";
 import type { Outline } from "./outline.js";
 import { isGiven, itemPermissions, kindsOfUpdate } from "./permissions.js";
 import { seenBody, seenTitle } from "./seen.js";
@@ -37,7 +36,17 @@ export const updateFields = lazy(() => ({
   clearMilestone: optional(z.boolean(), "`true` takes it out of its milestone."),
 }));
 
-type Changes = z.infer<z.ZodObject<ReturnType<typeof updateFields>>> & { number: number };
+export type Changes = z.infer<z.ZodObject<ReturnType<typeof updateFields>>> & { number: number };
+
+/** The node ids that a plan has come across, which a mutation takes in place of numbers and names. */
+export interface PlannedNodes {
+  item: string;
+  /** Whether the item was open. */
+  isOpen: boolean;
+  labels: { name: string; id: string }[];
+  /** The issue that it duplicates. */
+  original?: string;
+}
 
 export interface Update {
   number: number;
@@ -101,12 +110,15 @@ export function needsWholeItem({ body, edits, setLabels }: Changes): boolean {
   return [body, edits, setLabels].some((change) => change !== undefined);
 }
 
-/** Plans what issues and pull requests share. */
+/**
+ * Plans what issues and pull requests share.
+ * @param reading Undefined if the update rests on nothing of the item, and its labels are known to exist.
+ */
 export async function planUpdate(
   context: Context,
   kind: Kind,
   input: Changes,
-  reading: Promise<Outline & Pick<RawItem, "body" | "labels">>,
+  reading: Promise<Outline & Pick<RawItem, "body" | "labels">> | undefined,
 ): Promise<Draft<Update>> {
   const { number, title, state, setLabels, addLabels = [], removeLabels = [] } = input;
   const [raw, milestone, addAssignees, removeAssignees, { existing, newLabels }] = await Promise.all([
@@ -114,24 +126,24 @@ export async function planUpdate(
     input.milestone === undefined ? undefined : findMilestone(context, input.milestone),
     resolveMe(context.api, input.addAssignees),
     resolveMe(context.api, input.removeAssignees),
-    checkLabels(context, setLabels ?? addLabels),
+    checkLabels(context, reading && (setLabels ?? addLabels)),
   ]);
-  const current = raw.body ?? "";
+  const current = raw?.body ?? "";
   const showsState = mayShow(context, kind, number);
   const replaced = { current: seenBody(number, current), label: "New description", mayShow: showsState };
   const planned =
     input.body === undefined && !input.edits ? undefined : await planText(context, input, replaced);
   const body = planned?.text;
-  await checkTitle(context, seenTitle(number, raw.title), title);
+  if (raw) await checkTitle(context, seenTitle(number, raw.title), title);
   const labels = setLabels && {
     set: setLabels,
-    removed: namesOf(raw.labels).filter((name) => !includesName(setLabels, name)),
+    removed: namesOf(raw?.labels).filter((name) => !includesName(setLabels, name)),
   };
   const verb = state === undefined ? "Update" : { open: "Reopen", closed: "Close" }[state];
   return {
     summary: `${verb} ${NOUNS[kind]} ${context.repo.fullName}#${number}`,
     preview: [
-      { label: "Title now", value: showsState ? raw.title : undefined, aside: title === undefined },
+      { label: "Title now", value: showsState ? raw?.title : undefined, aside: title === undefined },
       { label: "New title", value: title },
       ...(planned ? [planned.preview] : []),
       { label: "State", value: state },
@@ -150,7 +162,7 @@ export async function planUpdate(
     cannotGoStale: kind === "issue" && [title, body, labels, milestone].every((one) => one === undefined),
     payload: {
       newLabels,
-      nodes: {
+      nodes: raw && {
         item: raw.node_id,
         isOpen: raw.state === "open",
         labels: existing
@@ -167,7 +179,7 @@ export async function planUpdate(
       addAssignees,
       removeAssignees,
       milestone: input.clearMilestone ? null : milestone?.number,
-      replaces: await sha256(JSON.stringify([title && raw.title, body === undefined ? null : current])),
+      replaces: await sha256(JSON.stringify([title && raw?.title, body === undefined ? null : current])),
       showsState,
     },
   };

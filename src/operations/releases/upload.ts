@@ -10,13 +10,7 @@ import { needs } from "../../permissions/needs.js";
 import { identifier, line } from "../../render/line.js";
 import { MAX_CHARACTERS } from "../commits/changes.js";
 import { fromBase64, isExact, toBase64, toBytes, toText } from "../common/blob.js";
-import {
-  findOnlyRelease,
-  findReleasesAtOnce,
-  type RawRelease,
-  tagName,
-  toAsset,
-} from "./release.js";
+import { findOnlyRelease, findReleasesAtOnce, type RawRelease, tagName, toAsset } from "./release.js";
 import { type AssetPayload, refuseOtherFile, sendAsset } from "./send-asset.js";
 import type { UploadedAsset } from "./types.js";
 

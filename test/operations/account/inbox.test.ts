@@ -43,6 +43,40 @@ describe("account.inbox", () => {
     );
   });
 
+  it("takes a second request for more than ten pull requests, or if the first is too heavy with them", async () => {
+    const { sandbox, repo, github } = setUp();
+    for (let count = 0; count < 12; count++) own(repo, "red", "failure");
+    const all = Array(12).fill("red: failing");
+    expect([reasonsOf(await github.account.inbox()), sandbox.requests.length]).toEqual([all, 2]);
+    const errors = [
+      { type: "RESOURCE_LIMITS_EXCEEDED", message: "Resource limits for this query exceeded." },
+    ];
+    sandbox.inject(/graphql/, { status: 200, body: { errors } });
+    expect([reasonsOf(await github.account.inbox()), sandbox.requests.length]).toEqual([all, 5]);
+  });
+
+  it.each([
+    ["the description", `Hello @${ME.toUpperCase()}.`, ["Same here"], "ada"],
+    ["the latest comment that does", `@${ME}`, [`cc @${ME}`, "Same here"], "user-0"],
+    [
+      "no quotation, code or longer name",
+      `@${ME}`,
+      [`> @${ME}\n\`@${ME}\` @${ME}-2 @${ME}/team a@${ME}`],
+      "ada",
+    ],
+    ["nobody if it lies too far back", `@${ME}`, Array(6).fill("Same here"), undefined],
+  ])("says who mentioned the person: %s", async (_name, body, texts, login) => {
+    const { repo, github, tool } = setUp();
+    const comments = texts.map((text, index) => ({ body: text, author: `user-${index}`, createdAt: now() }));
+    repo.addIssue({ author: "ada", body, comments, createdAt: now() });
+    expect((await github.account.inbox()).items.map(({ mentionedBy }) => mentionedBy?.author)).toEqual([
+      login,
+    ]);
+    expect(await outputOf(tool("account.inbox"))).toContain(
+      login ? `mentioned by @${login} (outsider)` : "mentioned",
+    );
+  });
+
   it("calls nothing ready that lacks a required check or a review, or was just pushed to", async () => {
     const { sandbox, repo, github } = setUp();
     const lib = sandbox.addRepo("acme/lib");

@@ -11,6 +11,18 @@ function merged(repo, title, method, seed = {}) {
 const titles = ({ pulls }) => pulls.map(({ title }) => title);
 
 describe("releases.changes", () => {
+  it("takes one request between two tags, and gives what REST's comparison does", async () => {
+    const { sandbox, repo, github } = setUp();
+    repo.addTag("v1");
+    merged(repo, "feature", "merge");
+    repo.commit("main", { "direct.txt": "x" }, "Pushed\n\nWith a body.");
+    repo.addTag("v2");
+    const changes = await github.releases.changes({ from: "v1", to: "v2" });
+    expect([titles(changes), changes.commits.length, sandbox.requests.length]).toEqual([["feature"], 1, 1]);
+    sandbox.inject(/graphql/, { status: 403 });
+    expect(await github.releases.changes({ from: "v1", to: "v2" })).toEqual(changes);
+  });
+
   it("starts at the release before a backport branch, or before a release's own tag", async () => {
     const { repo, github } = setUp();
     merged(repo, "first", "squash");
