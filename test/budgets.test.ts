@@ -24,7 +24,7 @@ const TASK_BUDGETS = {
   "Review only what is new": { preset: "review", turns: 2, quota: 10, requests: 12, resultTokens: 600 },
   "Explain two functions": { turns: 1, quota: 3, requests: 4, resultTokens: 560 },
   "Rename a function": { preset: "author", turns: 2, quota: 7, requests: 8, resultTokens: 380 },
-  "Move a file": { preset: "author", turns: 2, quota: 8, requests: 9, resultTokens: 220 },
+  "Move a file": { preset: "author", turns: 2, quota: 7, requests: 9, resultTokens: 220 },
   "Label 20 issues, close 2": { preset: "triage", turns: 2, quota: 5, requests: 7, resultTokens: 750 },
   "Say why CI is red": { preset: "ci", turns: 1, quota: 2, requests: 3, resultTokens: 260 },
   "Draft a release": { preset: "release", turns: 2, quota: 4, requests: 4, resultTokens: 700 },

@@ -4,6 +4,7 @@ import { continued, documented, inRepo, optional, pathPatterns, positive } from 
 import { compileLineSearch, MATCH_HINT, MATCH_RULES, pattern } from "../common/matcher.js";
 import { atRevision, checkRevision, explainRevision, pinRevision } from "../common/revision.js";
 import { describeGaps, grepView, matchSections } from "./grep/view.js";
+import { sharingSearch } from "./searched.js";
 import type { GrepMatch, GrepMatches } from "./types.js";
 
 const MOST_MATCHES = 1000;
@@ -46,16 +47,18 @@ export const grep = defineRead({
 
   async read(given, context): Promise<GrepMatches> {
     const { limit = context.forModel ? MATCHES_FOR_A_MODEL : MOST_MATCHES, context: around = 0 } = given;
-    const findLines = await compileLineSearch(given.pattern, context.signal, "pattern");
-    const { searchCommit } = await import("./grep/search.js");
+    const search = await sharingSearch(context, given, async (onListed) => {
+      const findLines = await compileLineSearch(given.pattern, context.signal, "pattern");
+      const { searchCommit } = await import("./grep/search.js");
+      const { pinned } = await pinRevision(context, given);
+      // It downloads only files that the tree names by their SHA, so a confirmed tree confirms those too.
+      return context
+        .resume(pinned.ref ?? "", () => searchCommit(context, pinned, findLines, onListed))
+        .catch((error: unknown) => {
+          throw explainRevision(error, context.repo, pinned);
+        });
+    });
     const { describeMatches } = await import("./grep/matches.js");
-    const { pinned } = await pinRevision(context, given);
-    // It downloads only files that the tree names by their SHA, so a confirmed tree confirms those too.
-    const search = await context
-      .resume(pinned.ref ?? "", () => searchCommit(context, pinned, findLines))
-      .catch((error: unknown) => {
-        throw explainRevision(error, context.repo, pinned);
-      });
     const { snapshot, hits, searchedFiles, unsearched } = search;
     const total = hits.reduce((sum, { lines }) => sum + lines.length, 0);
     const incomplete = describeGaps(search);

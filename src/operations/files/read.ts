@@ -19,6 +19,7 @@ import {
 import { readContent } from "./contents.js";
 import { nearestHint, withNearest } from "./nearest.js";
 import { splitPathLines } from "./path-lines.js";
+import { readSearched } from "./searched.js";
 import { fileSection } from "./sections.js";
 import { sightingsOf } from "./seen.js";
 import { selectLines } from "./select.js";
@@ -67,14 +68,24 @@ function refuseFolders(
 }
 
 /** What is at each path. From a model, a path can end in lines of its own, unless a file has that very name. */
-async function readWholes(input: Asked, context: ReadContext): Promise<[FileContent, LineRange][]> {
+async function readWholes(
+  input: Asked,
+  context: ReadContext,
+  revision: Revision,
+): Promise<[FileContent, LineRange][]> {
   const { paths = [""], startLine, endLine } = input;
   const ranged = paths.map((given) => (context.forModel ? splitPathLines(given, input) : undefined));
   const distinct = [...new Set(paths.map((given, index) => ranged[index]?.path ?? given))];
+  const isFirstPage = !context.continued;
+  // Only a model, whose turn waits for all its calls, loses nothing by waiting for a search.
+  const searched =
+    context.forModel && isFirstPage ? await readSearched(context, distinct, revision, input.ref) : undefined;
   // Only REST's answers can be confirmed for free, which a lone file and later pages gain more from.
-  const wholes = await (distinct.length > 1 && !context.continued
-    ? readSeveral(context, distinct, input)
-    : Promise.all(distinct.map((one) => readContent(context, one, input))));
+  const wholes =
+    searched ??
+    (await (distinct.length > 1 && isFirstPage
+      ? readSeveral(context, distinct, input)
+      : Promise.all(distinct.map((one) => readContent(context, one, input)))));
   return Promise.all(
     paths.map(async (given, index): Promise<[FileContent, LineRange]> => {
       const own = ranged[index];
@@ -86,11 +97,12 @@ async function readWholes(input: Asked, context: ReadContext): Promise<[FileCont
   );
 }
 
-async function readFiles(input: Asked, context: ReadContext): Promise<FileContents> {
+/** @param revision As it was given, where `input` has it pinned. */
+async function readFiles(input: Asked, context: ReadContext, revision: Revision): Promise<FileContents> {
   const { paths = [""], match, outline, symbol } = input;
   const { signal } = context;
   const isMatch = match === undefined ? undefined : await compileMatcher(match, signal);
-  const wholes = await readWholes(input, context);
+  const wholes = await readWholes(input, context, revision);
   refuseFolders(
     { ...input, ...wholes[0]?.[1] },
     wholes.map(([whole]) => whole),
@@ -151,7 +163,7 @@ export const read = defineRead({
     const { pinned, named } = await pinRevision(context, input);
     const contents = await context.resume(pinned.ref ?? "", async () => ({
       ...named,
-      ...(await readFiles(pinned, context)),
+      ...(await readFiles(pinned, context, input)),
     }));
     const sightings =
       sighted.get(contents) ?? contents.files.flatMap((file) => sightingsOf(file, pinned.ref));

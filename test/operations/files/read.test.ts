@@ -228,3 +228,53 @@ describe("files.blame", () => {
     expect(range).not.toHaveProperty("pulls");
   });
 });
+
+describe("files.read beside a search", () => {
+  const FILES = {
+    "a.txt": "one\r\n",
+    "b.txt": "two\n",
+    link: { symlink: "b.txt" },
+    image: new Uint8Array([0]),
+  };
+  const charged = (sandbox) => sandbox.requests.filter(({ counted }) => counted).length;
+
+  it.each([{}, { ref: "main" }])("costs no quota at %j, in the same turn or later", async (at) => {
+    const alone = withFiles(FILES);
+    await outputOf(alone.tool("files.grep"), { pattern: "o", ...at });
+    const { sandbox, repo, tool, show } = withFiles(FILES);
+    repo.commit("main", { "c.txt": "A history of one commit cannot be confirmed for free.\n" });
+    const [, shown] = await Promise.all([
+      outputOf(tool("files.grep"), { pattern: "o", ...at }),
+      show(["a.txt"], at),
+    ]);
+    const later = await show(["b.txt", "a.txt"], at);
+    expect(charged(sandbox)).toBe(charged(alone.sandbox));
+    const unsearched = withFiles(FILES);
+    expect([shown, later]).toEqual([
+      await unsearched.show(["a.txt"]),
+      await unsearched.show(["b.txt", "a.txt"]),
+    ]);
+    for (const path of ["link", "image"]) expect(await show([path], at)).toBe(await unsearched.show([path]));
+  });
+
+  it.each([{}, { ref: "main" }])("sees a commit that came after the search at %j", async (at) => {
+    const { repo, tool, show } = withFiles(FILES);
+    await outputOf(tool("files.grep"), { pattern: "o", ...at });
+    repo.commit("main", { "b.txt": "late\n" });
+    expect(await show(["b.txt"], at)).toContain("1 late");
+  });
+
+  it("gives nothing once the token has lost the repository", async () => {
+    const { sandbox, tool } = withFiles(FILES);
+    await outputOf(tool("files.grep"), { pattern: "o" });
+    sandbox.inject(/^GET/, { status: 404, body: { message: "Not Found" } }, { times: 9 });
+    expect((await tool("files.read").call({ paths: ["b.txt"] })).error.code).toBe("not_found");
+  });
+
+  it("does not depend on the search's success", async () => {
+    const { sandbox, tool, show } = withFiles(FILES);
+    sandbox.inject(/tarball/, { status: 403, body: { message: "No" } });
+    const [search, shown] = await Promise.all([tool("files.grep").call({ pattern: "o" }), show(["b.txt"])]);
+    expect([search.success, shown]).toEqual([false, expect.stringContaining("1 two")]);
+  });
+});

@@ -10,7 +10,7 @@ import { BOM } from "../../common/text.js";
 import { nearestHint, nearestPath } from "../nearest.js";
 import type { TreeEntry, Unsearched } from "../types.js";
 import { keptFor } from "./kept.js";
-import { contentsOf, readSnapshot, type Snapshot } from "./snapshot.js";
+import { contentsOf, isKeptWhole, readSnapshot, type Snapshot } from "./snapshot.js";
 
 export interface GrepOutcome {
   snapshot: Snapshot;
@@ -47,6 +47,7 @@ export async function searchCommit(
   context: Context,
   input: Revision & { paths?: string[] },
   findLines: LineSearch,
+  onListed: (snapshot?: Snapshot) => void,
 ): Promise<GrepOutcome> {
   const { paths = [] } = input;
   const snapshot = await readSnapshot(context, input.ref ?? "HEAD", input.paths).catch((error: unknown) => {
@@ -56,6 +57,7 @@ export async function searchCommit(
       `Not found: ${context.repo.fullName} at ${describeRevision(input)}. Check both, and that the token can see the repository.`,
     );
   });
+  onListed(isKeptWhole(context, snapshot) ? snapshot : undefined);
   const isWanted = compilePaths(paths);
   const wanted = snapshot.entries.filter(({ type, path }) => type !== "directory" && isWanted(path));
   const unmatched = paths.filter((pattern) => {

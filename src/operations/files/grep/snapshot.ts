@@ -2,6 +2,7 @@ import { GitHubError, quoted } from "../../../core/errors.js";
 import { isFullSha } from "../../../core/names.js";
 import type { Source } from "../../../define/operation.js";
 import { getCommit } from "../../common/rest-entries.js";
+import { unlessShortcutFails } from "../../common/shortcut.js";
 import { foldersFor } from "../glob.js";
 import type { TreeEntry } from "../types.js";
 import { walkTree } from "../walk.js";
@@ -40,15 +41,23 @@ function hasArchive({ limits }: Source, { isWhole, entries }: Snapshot): boolean
   return isWhole && totalSize(entries) <= limits.maxArchiveBytes;
 }
 
+/** Whether a search of it downloads little, and keeps all of that unpacked. */
+export function isKeptWhole(source: Source, snapshot: Snapshot): boolean {
+  return hasArchive(source, snapshot) && totalSize(snapshot.entries) <= SMALL_ARCHIVE_BYTES;
+}
+
+/** For the tree of an annotated tag, GitHub is not known to give the commit's SHA. */
+function mayBeTag(name: string): boolean {
+  return name !== "HEAD" && !isFullSha(name) && !name.startsWith("refs/heads/");
+}
+
 export async function readSnapshot(
   source: Source,
   name: string,
   paths?: readonly string[],
 ): Promise<Snapshot> {
   const { maxPages } = source.limits;
-  // The name may be an annotated tag's, for whose tree GitHub is not known to give the commit's SHA.
-  const mayBeTag = name !== "HEAD" && !isFullSha(name) && !name.startsWith("refs/heads/");
-  const ref = (mayBeTag && (await getCommit(source, name))?.oid) || name;
+  const ref = (mayBeTag(name) && (await getCommit(source, name))?.oid) || name;
   const snapshot: Snapshot = { commit: ref, entries: [], isWhole: true, unlisted: [] };
   let pages = 0;
   for await (const chunk of walkTree(source, { ref, path: "", enters: foldersFor(paths ?? []) })) {
@@ -63,6 +72,15 @@ export async function readSnapshot(
     if (++pages >= maxPages) break;
   }
   return snapshot;
+}
+
+/** Whether the name still stands for that commit. It repeats a request of {@link readSnapshot}, so a yes costs no quota. */
+export async function isCurrent(source: Source, { commit }: Snapshot, name: string): Promise<boolean> {
+  if (isFullSha(name) && name !== commit) return false;
+  const current = mayBeTag(name)
+    ? getCommit(source, name).then((found) => found?.oid)
+    : readSnapshot(source, name, []).then((found) => found.commit);
+  return (await current.catch(unlessShortcutFails)) === commit;
 }
 
 /** The contents of these files, in any order, each from the cheapest place. What is out of reach is left out. */
