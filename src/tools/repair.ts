@@ -145,7 +145,11 @@ function asksForNothingElse(
   field: Field,
 ): boolean {
   const hasList = Object.values(given).some((raw) => Array.isArray(raw) && raw.length > 0);
-  return !hasList && [...kept].every(([key, member]) => field.required?.includes(key) || member === false);
+  // `type` only says what the content is.
+  return (
+    !hasList &&
+    [...kept].every(([key, member]) => field.required?.includes(key) || member === false || key === "type")
+  );
 }
 
 function repairObject(value: unknown, field: Field, at: FieldPath, problems: Problem[]): unknown {

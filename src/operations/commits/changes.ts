@@ -2,7 +2,7 @@ import * as z from "zod";
 import { quoted } from "../../core/errors.js";
 import { lazy } from "../../core/lazy.js";
 import { foldersAbove, isFullSha } from "../../core/names.js";
-import { body, documented, nonBlank, optional, path } from "../../define/fields.js";
+import { body, documented, nonBlank, optional, slashedPath } from "../../define/fields.js";
 import { ofKind } from "../../define/kinds.js";
 
 export const MAX_CHANGES = 1000;
@@ -43,7 +43,7 @@ const edit = lazy(() =>
 export const edits = lazy(() => z.array(edit()).min(1).max(MAX_EDITS));
 
 const filePath = lazy(() =>
-  path()
+  slashedPath()
     .refine((name) => !GIT_FOLDER.test(name), "must not be under .git")
     .refine((name) => name.split("/").length <= MAX_DEPTH, `is over the limit of ${MAX_DEPTH} levels`),
 );
@@ -89,6 +89,8 @@ function conflictIn(one: Change): string | undefined {
   const ways = [one.edits, content !== undefined, base64 !== undefined, one.delete].filter(Boolean).length;
   if (ways > 1 || (ways === 0 && !moveFrom && !lineEndings && executable === undefined))
     return "needs exactly one of edits, content, base64 and delete, or only moveFrom, executable or lineEndings";
+  if (one.path.endsWith("/") && !moveFrom && !one.delete)
+    return "has a path that ends in a slash; give the name of the file, as git stores no empty folder";
   if (one.delete)
     return moveFrom ? "cannot have both moveFrom and delete: a move deletes the old path itself" : undefined;
   if (base64 !== undefined && lineEndings)
@@ -129,6 +131,10 @@ export const commitMessage = lazy(() =>
   nonBlank(body()).refine((text) => !text.includes("\0") && text.isWellFormed(), "must be plain text"),
 );
 
+export function hasFinalSlash({ path, moveFrom }: Change): boolean {
+  return path.endsWith("/") || (moveFrom?.endsWith("/") ?? false);
+}
+
 /** Whether it gives the whole of a file, and so can create one. */
 export function isNewContent({ content, base64 }: Change): boolean {
   return content !== undefined || base64 !== undefined;
@@ -153,6 +159,8 @@ export function checkChanges(list: readonly Change[], areFiles = false): string[
   if (foldersOfNewFiles(list).length > MAX_FOLDERS) {
     return [`changes: lie in over ${MAX_FOLDERS} folders; split them over several commits`];
   }
+  // Only the tree can tell what a final slash means, and the changes are checked again once it has.
+  if (list.some(hasFinalSlash)) return [];
   const firstAt = (pathOf: (one: Change) => string | undefined): Map<string | undefined, number> =>
     new Map(list.map((one, index) => [pathOf(one), index] as const).reverse());
   const [changed, moved] = [firstAt((one) => one.path), firstAt((one) => one.moveFrom)];
@@ -161,7 +169,10 @@ export function checkChanges(list: readonly Change[], areFiles = false): string[
   return list.flatMap((one, index) => {
     const { path: file, moveFrom } = one;
     const field = `${fieldOf(list, index)}.path: ${quoted(file, 200)}`;
-    if (changed.get(file) !== index)
+    const twins = [one, list[changed.get(file) ?? index]];
+    const mayMakeRoom =
+      !areFiles && twins.some((twin) => twin?.delete) && twins.some((twin) => twin?.moveFrom);
+    if (changed.get(file) !== index && !mayMakeRoom)
       return `${field} is also ${fieldOf(list, changed.get(file))}; give one change for each file`;
     if (moveFrom === file) return `${field} is the same as its moveFrom`;
     if (moveFrom && moved.get(moveFrom) !== index)

@@ -3,7 +3,7 @@ import { invalidInput } from "../../core/errors.js";
 import { hasWindowsSeparator, USE_SLASHES } from "../../core/path-patterns.js";
 import { route } from "../../core/route.js";
 import { isoSeconds } from "../../core/values.js";
-import { inRepo, nonBlank, optional, paged, path, text, timestamp } from "../../define/fields.js";
+import { fileOrFolder, inRepo, nonBlank, optional, paged, text, timestamp } from "../../define/fields.js";
 import { ofKind } from "../../define/kinds.js";
 import { defineList, restChunks, type Table } from "../../define/list.js";
 import { queryRepository } from "../common/graphql.js";
@@ -26,7 +26,7 @@ export const list = defineList({
     z.strictObject({
       ...inRepo(),
       ...atRef(),
-      path: optional(path(), "Only commits that change this file or folder."),
+      path: optional(fileOrFolder(), "Only commits that change this file or folder."),
       author: optional(
         ofKind("login", nonBlank(text(256))),
         "Only commits by this login or email address, or by `@me`.",

@@ -13,9 +13,10 @@ import { noSuchRef } from "../common/pin-ref.js";
 import { checkHead } from "../common/pull.js";
 import { branchExists } from "../common/refs.js";
 import { getEntries, type WantedPaths } from "../common/rest-entries.js";
-import { type Change, foldersOfNewFiles } from "./changes.js";
+import { type Change, foldersOfNewFiles, hasFinalSlash } from "./changes.js";
 import { withFoldersMoved } from "./folders.js";
 import { attributeFilesToRead } from "./lfs.js";
+import { asSlashesMean, withoutSlashes } from "./slashes.js";
 
 export interface Placed {
   branch: string;
@@ -73,7 +74,8 @@ export async function readParent(
   ifTaken: string,
 ): Promise<Ground & { start: Start<RawCommit> }> {
   const earlier = grounds.get(wanted.changes);
-  const { files, others } = pathsToRead(wanted.changes);
+  const bare = wanted.changes.map(withoutSlashes);
+  const { files, others } = pathsToRead(bare);
   const asksEntries = !earlier && files.length + others.length <= MOST_PATHS_IN_QUERY;
   const query = asksEntries ? entriesQuery(files, others) : { fields: "" };
   const start = await readStart<RawCommit>(context, wanted, {
@@ -92,8 +94,9 @@ export async function readParent(
     return entries;
   }
   const isAtHand = !commit || (asksEntries && !isByRest);
-  const entries = isAtHand ? entriesOf(commit, [...files, ...others]) : await entriesFor(wanted.changes);
-  const changes = await withFoldersMoved(context, wanted.changes, entries);
+  const entries = isAtHand ? entriesOf(commit, [...files, ...others]) : await entriesFor(bare);
+  const meant = wanted.changes.some(hasFinalSlash) ? asSlashesMean(wanted.changes, entries) : undefined;
+  const changes = (await withFoldersMoved(context, meant ?? wanted.changes, entries)) ?? meant;
   const ground = changes
     ? { changes, entries: await entriesFor(changes) }
     : { changes: wanted.changes, entries };

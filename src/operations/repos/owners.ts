@@ -2,7 +2,7 @@ import * as z from "zod";
 import { GitHubError } from "../../core/errors.js";
 import { firstFew } from "../../core/wording.js";
 import { defineRead } from "../../define/define.js";
-import { continued, documented, inRepo, path } from "../../define/fields.js";
+import { continued, documented, fileOrFolder, inRepo } from "../../define/fields.js";
 import type { ReadContext } from "../../define/operation.js";
 import { identifier, joined, line } from "../../render/line.js";
 import { notice, type View } from "../../render/sections.js";
@@ -59,7 +59,7 @@ export const owners = defineRead({
   input: () =>
     z.strictObject({
       ...inRepo(),
-      paths: documented(z.array(path()).min(1).max(1000), "Files or folders, which need not exist."),
+      paths: documented(z.array(fileOrFolder()).min(1).max(1000), "Files or folders, which need not exist."),
       ...atRef(),
       ...continued(),
     }),

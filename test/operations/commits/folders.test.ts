@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { failure } from "../../support/set-up.js";
+import { failure, outputOf } from "../../support/set-up.js";
 import { withFiles } from "./support.js";
 
 const FILES = {
@@ -48,6 +48,13 @@ describe("moving a folder", () => {
       ],
       /changes\[1\].path: "docs\/a.txt" exists already/,
     ],
+    [
+      [
+        { path: "docs/a.txt", delete: true },
+        { path: "docs/a.txt", moveFrom: "src/a.txt" },
+      ],
+      /is also changes\[0\]/,
+    ],
     [[{ path: "lib", moveFrom: "src", edits: [{ old: "a", new: "b" }] }], /can only be moved/],
     [
       [
@@ -73,6 +80,42 @@ describe("moving a folder", () => {
     const { commit, asked } = withFiles({ "ci/workflows/a.yml": "on: push\n" });
     await commit([{ path: ".github", moveFrom: "ci" }]);
     expect(asked[0].preview).toContain(".github/workflows/a.yml");
+  });
+});
+
+describe("a final slash", () => {
+  it.each([
+    ["lib/", "src/"],
+    ["lib", "src/"],
+    ["lib/", "src"],
+  ])("in a move to %s from %s gives the commit that clean paths give", async (path, moveFrom) => {
+    const { repo, tool, input } = withFiles(FILES);
+    const { sha } = repo.entry("src");
+    await outputOf(tool("commits.create"), input([{ path, moveFrom }]));
+    expect([repo.entry("lib").sha, repo.entry("src")]).toEqual([sha, undefined]);
+  });
+
+  it("moves files into a folder under their names, where the guards see them", async () => {
+    const { repo, commit, asked } = withFiles(FILES, { policy: { writes: "allow" } });
+    await commit(["src/a.txt", "src/link"].map((moveFrom) => ({ path: ".github/workflows/", moveFrom })));
+    expect(pathsOf(repo).slice(0, 2)).toEqual([".github/workflows/a.txt", ".github/workflows/link"]);
+    expect(asked).toHaveLength(1);
+  });
+
+  it.each([
+    [{ path: "docs/", moveFrom: "src" }, /give "docs\/src" to move the folder into it/],
+    [{ path: "docs/", moveFrom: "src/a.txt" }, /"docs\/a.txt" exists already/],
+    [{ path: "docs/a.txt/", moveFrom: "src/link" }, /lies under "docs\/a.txt"/],
+    [{ path: "x", moveFrom: "src/a.txt/" }, /is a file; leave out the final slash/],
+    [{ path: "src/a.txt/", delete: true }, /is a file; leave out the final slash/],
+    [{ path: "src/", delete: true }, /is a directory; name each file/],
+    [{ path: "src/", moveFrom: "src/a.txt" }, /is the same as its moveFrom/],
+    [{ path: "new/", content: "" }, /git stores no empty folder/],
+    [{ path: ".git/", moveFrom: "src" }, /must not be under .git/],
+  ])("is refused in %j", async (change, message) => {
+    const { sandbox, commit } = withFiles(FILES);
+    expect((await failure(commit([change]))).message).toMatch(message);
+    expect(sandbox.writes).toEqual([]);
   });
 });
 
