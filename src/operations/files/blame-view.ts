@@ -1,6 +1,6 @@
 import { table } from "../../define/list.js";
 import { line, writtenBy } from "../../render/line.js";
-import type { Section, View } from "../../render/sections.js";
+import { notice, type Section, type View } from "../../render/sections.js";
 import { authorCell, authorOf, day, plural, shortSha } from "../common/format.js";
 import { linksCell } from "../items/linked.js";
 import type { Blame, BlameRange } from "./types.js";
@@ -37,7 +37,7 @@ function reasonSection(row: Row): Section | undefined {
   };
 }
 
-export function blameView({ ranges, totalLines }: Blame): View {
+export function blameView({ ranges, totalLines, incomplete }: Blame): View {
   const rows = byCommit(ranges);
   const newest = rows.toSorted((one, other) => Date.parse(other.date) - Date.parse(one.date));
   return [
@@ -57,5 +57,6 @@ export function blameView({ ranges, totalLines }: Blame): View {
       rows,
     ),
     ...newest.slice(0, COMMITS_EXPLAINED).map(reasonSection),
+    notice(incomplete),
   ];
 }

@@ -127,9 +127,13 @@ export const blame = defineRead({
       symbol === undefined
         ? [{ startLine, endLine }]
         : await linesOfSymbol(context, { ...input, ref: object.oid }, object.file);
+    const shown = wanted.flatMap((lines) => ranges.flatMap((range) => toRange(context, range, lines)));
     return {
-      ranges: wanted.flatMap((lines) => ranges.flatMap((range) => toRange(context, range, lines))),
+      ranges: shown,
       totalLines: ranges.at(-1)?.endingLine ?? 0,
+      ...(shown.some(({ pulls }) => !pulls) && {
+        incomplete: "The commits' pull requests could not be read.",
+      }),
     };
   },
 

@@ -120,6 +120,8 @@ export interface Blame {
   /** In the order of the file, cut to the lines that were asked for. */
   ranges: BlameRange[];
   totalLines: number;
+  /** Why some ranges have no `pulls`. */
+  incomplete?: string;
 }
 
 /** One line that `files.grep` found. */
