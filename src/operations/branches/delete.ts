@@ -81,6 +81,7 @@ export const remove = defineWrite({
         branch: name,
         head: head.oid,
         base,
+        aheadBy: defaultBranchRef?.compare?.aheadBy,
         merged: nodesOf(withPulls?.associatedPullRequests).map(({ headRefOid }) => headRefOid),
         seemsOthers: !head.author?.user?.isViewer,
       }));

@@ -30,6 +30,8 @@ export interface Doomed {
   head: string;
   /** The default branch, if the two share history. */
   base?: string;
+  /** How many of its commits `base` lacks. */
+  aheadBy?: number;
   /** The tips of its merged pull requests, which outlive it. */
   merged: string[];
   /** Its last commit seems to be someone else's, so the other branches will probably have to be looked at. */
@@ -50,8 +52,11 @@ async function commitsBeyond({ api, repo }: Source, head: string, base?: string)
   return { commits, isCut: total > commits.length };
 }
 
-/** The tip of the other branch that has most of this one, unless that is `base`. */
-async function nearestTip(source: Source, { branch, base }: Doomed): Promise<string[]> {
+/** The tip of the other branch that has most of this one, if that is more than `base` has. */
+async function nearestTip(
+  source: Source,
+  { branch, aheadBy = Number.POSITIVE_INFINITY }: Doomed,
+): Promise<string[]> {
   const answer = await queryRepository<RawBranches>(source, {
     fields: BRANCHES,
     variables: { branch: ["String!", qualifiedBranch(branch)] },
@@ -59,11 +64,9 @@ async function nearestTip(source: Source, { branch, base }: Doomed): Promise<str
     tolerate: ({ path }) => (path?.length ?? 0) > 2,
   }).catch(unlessShortcutFails);
   const [nearest] = nodesOf(answer?.refs)
-    .flatMap(({ name, target, compare }) =>
-      compare && name !== branch ? { name, ...target, ...compare } : [],
-    )
+    .flatMap(({ name, target, compare }) => (compare && name !== branch ? { ...target, ...compare } : []))
     .sort((left, right) => left.aheadBy - right.aheadBy);
-  return nearest && qualifiedBranch(nearest.name) !== base ? [nearest.oid] : [];
+  return nearest && nearest.aheadBy < aheadBy ? [nearest.oid] : [];
 }
 
 /** Whether deleting a branch may lose a commit of someone else's. Where GitHub cannot tell, it may. */
