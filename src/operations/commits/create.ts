@@ -5,11 +5,11 @@ import { defineWrite } from "../../define/define.js";
 import { branch, documented, inRepo, optional, sha } from "../../define/fields.js";
 import { identifier, line } from "../../render/line.js";
 import { notice } from "../../render/sections.js";
-import { plural } from "../common/format.js";
 import { revisionName } from "../common/pin-ref.js";
 import { changesOrNone, checkChanges, commitMessage, readsFiles } from "./changes.js";
 import { planCommit } from "./plan.js";
 import { sendCommit } from "./send.js";
+import { committedFiles } from "./tally.js";
 
 const OMIT_FROM = "Leave out from to add a commit to it, or choose another name.";
 
@@ -50,8 +50,8 @@ export const create = defineWrite({
   plan: (input, context) => planCommit(input, context, OMIT_FROM),
   send: (payload, context) => sendCommit(context, payload, OMIT_FROM),
 
-  render: ({ branch, createdBranch, paths, notes, url }) => [
-    line`Committed ${plural(paths.length, "file")} to ${createdBranch ? "new branch " : ""}${identifier(branch)}: ${url}`,
-    ...notes.map(notice),
+  render: (commit) => [
+    line`Committed ${committedFiles(commit)} to ${commit.createdBranch ? "new branch " : ""}${identifier(commit.branch)}: ${commit.url}`,
+    ...commit.notes.map(notice),
   ],
 });

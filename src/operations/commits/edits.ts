@@ -9,6 +9,8 @@ export interface Edited {
   text: string;
   /** Each starts with `edits[N]`. With any, `text` is the file as it was. */
   problems: string[];
+  /** How many matches were replaced. */
+  count: number;
 }
 
 interface Span {
@@ -70,7 +72,7 @@ function applyTogether(file: string, edits: readonly Edit[], explain: boolean): 
       }
       if (edit.all && (growth > MAX_CHARACTERS || spans.length > MOST_MATCHES)) {
         const limit = `the limit of ${MOST_MATCHES} matches or ${MAX_CHARACTERS} new characters`;
-        return { text: file, problems: [`edits[${index}].all: goes over ${limit}`] };
+        return { text: file, problems: [`edits[${index}].all: goes over ${limit}`], count: 0 };
       }
     }
   }
@@ -86,7 +88,8 @@ function applyTogether(file: string, edits: readonly Edit[], explain: boolean): 
       );
     }
   }
-  return { text: problems.length > 0 ? file : splice(file, spans), problems };
+  if (problems.length > 0) return { text: file, problems, count: 0 };
+  return { text: splice(file, spans), problems, count: spans.length };
 }
 
 /** @param spans In order, with offsets into the text that has bare line feeds. */
@@ -115,9 +118,10 @@ function splice(file: string, spans: readonly Span[]): string {
 export function applyEdits(file: string, edits: readonly Edit[]): Edited {
   const together = applyTogether(file, edits, true);
   if (together.problems.length === 0 || edits.length === 1) return together;
-  let inTurn: Edited = { text: file, problems: [] };
+  let inTurn: Edited = { text: file, problems: [], count: 0 };
   for (const edit of edits) {
-    inTurn = applyTogether(inTurn.text, [edit], false);
+    const next = applyTogether(inTurn.text, [edit], false);
+    inTurn = { ...next, count: inTurn.count + next.count };
     if (inTurn.problems.length > 0 || inTurn.text.length > file.length + MAX_CHARACTERS) return together;
   }
   return inTurn;

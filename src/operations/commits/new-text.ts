@@ -6,7 +6,7 @@ import { overwrite } from "./line-endings.js";
 import { asMeant } from "./spellings.js";
 
 /** Each problem starts with the name of its field. */
-type Outcome = { text: string } | { problems: string[] };
+type Outcome = { text: string; replacements?: number } | { problems: string[] };
 
 function replaced({ path, content = "" }: Change, before: string, shown: string): Outcome {
   const { text, unclear } = asMeant(content, shown);
@@ -23,8 +23,8 @@ function edited({ path, edits = [] }: Change, before: string, shown: string): Ou
     const { text, unclear } = asMeant(edit.new, edit.old.includes("<U+") ? "" : shown);
     return unclear ? edit : { ...edit, new: text };
   });
-  const { text, problems } = applyEdits(before, meant);
-  if (problems.length === 0) return { text };
+  const { text, problems, count } = applyEdits(before, meant);
+  if (problems.length === 0) return { text, replacements: count };
   return { problems: problems.map((problem) => problem.replace(": ", `: in ${quoted(path, 200)}, `)) };
 }
 
@@ -41,5 +41,5 @@ export function newText(change: Change, before: string, wasSpelled: boolean): Ou
   const shown = wasSpelled ? before : "";
   const apply = change.content !== undefined ? replaced : change.edits && edited;
   const outcome = apply?.(change, before, shown) ?? { text: before };
-  return "text" in outcome ? { text: withEndings(outcome.text, change) } : outcome;
+  return "text" in outcome ? { ...outcome, text: withEndings(outcome.text, change) } : outcome;
 }

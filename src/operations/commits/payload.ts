@@ -1,4 +1,5 @@
 import { toBase64, toBytes } from "../common/blob.js";
+import type { CreatedCommit } from "./types.js";
 
 /** What a commit does to one path. It has one of `text`, `base64` and `oid`. */
 export interface FileWrite {
@@ -33,6 +34,8 @@ export interface CommitPayload {
   notes: string[];
   /** Further notes, which follow from `files` and so are no part of the digest. */
   remarks: string[];
+  /** No part of the digest either. */
+  tally: Pick<CreatedCommit, "moves" | "replacements">;
 }
 
 /** Any commit but a repository's first. */

@@ -15,6 +15,7 @@ import { type CommitPayload, commitMessageOf, needsGitData } from "./payload.js"
 import { vacatedBy } from "./placement.js";
 import { previewDiffs, previewWithoutReading, remarksOn } from "./preview.js";
 import { type Resolved, resolveChanges } from "./resolve.js";
+import { tallyOf } from "./tally.js";
 import { checkUnseen } from "./unseen.js";
 import { toWrites } from "./writes.js";
 
@@ -90,6 +91,7 @@ export async function planCommit(
     ...(isByRest && { isByRest }),
     notes: [...unchanged].map(({ path }) => `${literal(path)} was already so, and is not in the commit.`),
     remarks: isByRest ? [...remarks, UNSIGNED_BY_REST] : remarks,
+    tally: tallyOf(changed),
   };
   const paths = files.map(({ path }) => path);
   return {
@@ -103,7 +105,7 @@ export async function planCommit(
       { note: needsGitData(files) && !isByRest ? UNSIGNED : undefined },
     ],
     payload,
-    floating: start.point ? ["remarks", "parent"] : ["remarks"],
+    floating: start.point ? ["remarks", "tally", "parent"] : ["remarks", "tally"],
     start: start.point,
     isFallback: isByRest,
     permissions: start.isEmpty ? [needs.branch("create", repo, branch)] : [],

@@ -33,6 +33,8 @@ export interface Resolved {
   before?: string;
   /** The new text, a symlink's target or a submodule's commit. */
   after?: string;
+  /** How many matches its edits replaced. */
+  replacements?: number;
   /** New content that is no text. */
   binary?: { bytes: Uint8Array; oid: string };
 }
@@ -118,7 +120,8 @@ async function resolveChange(
   if ("refusal" in found) return refuseSource(found.refusal);
   // A model that may not read the file has seen no spelling of its characters.
   const outcome = newText(change, found.text, context.forModel && mayShow);
-  return "text" in outcome ? { ...resolved, before: found.text, after: outcome.text } : outcome.problems;
+  if ("problems" in outcome) return outcome.problems;
+  return { ...resolved, before: found.text, after: outcome.text, replacements: outcome.replacements };
 }
 
 /** A file may gain text that the model took from another: one in the same commit, or else one that it has read. */

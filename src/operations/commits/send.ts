@@ -125,9 +125,9 @@ export async function sendCommit(
   payload: CommitPayload,
   ifTaken: string,
 ): Promise<CreatedCommit> {
-  const { branch, branchId, parent, files, notes, remarks } = payload;
+  const { branch, branchId, parent, files, notes, remarks, tally } = payload;
   const { oid, url } = await land(context, payload, ifTaken);
   if (parent) context.seen.show(ownCommit(oid, parent.commit));
   const paths = files.map(({ path }) => path);
-  return { sha: oid, branch, createdBranch: !branchId, paths, notes: [...notes, ...remarks], url };
+  return { sha: oid, branch, createdBranch: !branchId, paths, ...tally, notes: [...notes, ...remarks], url };
 }

@@ -64,6 +64,10 @@ export interface CreatedCommit {
   createdBranch: boolean;
   /** The files that it changed. */
   paths: string[];
+  /** How many files it moved, if any. Each has both its names in `paths`. */
+  moves?: number;
+  /** How many matches its edits replaced, if any edit has `all`. */
+  replacements?: number;
   /** What was done otherwise than the input may suggest, such as a change that made no difference. */
   notes: string[];
   url: string;

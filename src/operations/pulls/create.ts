@@ -9,7 +9,8 @@ import type { Context, Draft, SendContext } from "../../define/operation.js";
 import { line } from "../../render/line.js";
 import { notice } from "../../render/sections.js";
 import { changes, checkChanges, commitMessage, readsFiles } from "../commits/changes.js";
-import { plural, shortSha } from "../common/format.js";
+import { committedFiles } from "../commits/tally.js";
+import { shortSha } from "../common/format.js";
 import { onceBranchIsSeen } from "../common/new-branch.js";
 import { saysItExists } from "../common/refs.js";
 import { seenHead } from "../common/seen-head.js";
@@ -189,7 +190,7 @@ export const create = defineWrite({
     };
   },
   render: ({ number, url, draft, headSha, dropped, commit }) => [
-    line`Opened ${draft ? "draft " : ""}#${number} at ${shortSha(headSha)}${commit && line` with ${plural(commit.paths.length, "file")}`}: ${url}`,
+    line`Opened ${draft ? "draft " : ""}#${number} at ${shortSha(headSha)}${commit && line` with ${committedFiles(commit)}`}: ${url}`,
     ...(commit?.notes ?? []).map(notice),
     droppedNotice(dropped),
   ],

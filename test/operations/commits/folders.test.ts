@@ -21,6 +21,17 @@ describe("moving a folder", () => {
     expect(pathsOf(repo)).toHaveLength(5);
   });
 
+  it("tells a model how many files moved, and how many matches were replaced", async () => {
+    const { tool } = withFiles({ ...FILES, "b.txt": "src src\nsrc\n" });
+    const changes = [
+      { path: "lib", moveFrom: "src" },
+      { path: "b.txt", edits: [{ old: "src", new: "lib", all: true }] },
+    ];
+    expect(await outputOf(tool("pulls.create"), { title: "Move", head: "moved", changes })).toContain(
+      "with 9 files (4 moves, 3 replacements): ",
+    );
+  });
+
   it("lets other changes edit, delete and move files in it", async () => {
     const { repo, commit } = withFiles(FILES);
     await commit([
