@@ -6,13 +6,15 @@ export const SHOWN_CR = spellCharacter("\r");
 
 /** Models miscount, so no line stands further than this below a number. */
 const MOST_UNNUMBERED = 4;
+/** Git takes any unindented line for a heading, but a whole import encloses nothing. */
+const IMPORT = /^(?:import [^{(]*$|import .*[;"']$|from \S+ import [^(]*$)/;
 const HAS_WORD = /[\p{L}\p{N}]/u;
 /** After a mere space, such a text could pass for a changed line, a heading or a note of ours. */
 const LOOKS_LIKE_OURS = /^\s*[-+?#@[\\\d]/;
 
 /**
  * Writes one file's patch: `41+added`, `40-removed` (the old file's number) and `42 context`. A line of `@@`, with
- * the hunk's heading if it has one, separates hunks. A number costs a token, so a line that only continues the one
+ * the hunk's heading if that is news, separates hunks. A number costs a token, so a line that only continues the one
  * above goes without, unless it is an added line with words, which is where comments go.
  */
 export function numberPatch(patch: string): string {
@@ -24,7 +26,8 @@ export function numberHunks(hunks: readonly Hunk[]): string {
   const crlf = hunks.every((hunk) => allCrlf(hunk.lines));
   return hunks
     .map(({ heading, lines }, index) => {
-      const separator = heading ? `@@ ${heading}\n` : index > 0 ? "@@\n" : "";
+      const isTelling = heading !== "" && heading !== hunks[index - 1]?.heading && !IMPORT.test(heading);
+      const separator = isTelling ? `@@ ${heading}\n` : index > 0 ? "@@\n" : "";
       return separator + writeLines(lines, neededPrefixes(lines), crlf);
     })
     .join("\n");

@@ -41,6 +41,11 @@ describe("numberPatch", () => {
       "@@ -1 +1 @@ f()\n a\n@@ -5 +5 @@\n b\n@@ -9 +9 @@ g()\n c",
       "@@ f()\n1 a\n@@\n5 b\n@@ g()\n9 c",
     ],
+    [
+      "no heading that repeats the last, or is a whole import",
+      '@@ -1 +1 @@ import a from "a";\n a\n@@ -3 +3 @@ import {\n b\n@@ -5 +5 @@ f()\n c\n@@ -9 +9 @@ f()\n d',
+      "1 a\n@@ import {\n3 b\n@@ f()\n5 c\n@@\n9 d",
+    ],
     ["a final newline", `@@ -1 +1 @@\n-a\n${NO_NEWLINE}\n+a`, `1-a\n${NO_NEWLINE}\n1+a`],
     ["a CRLF file", `@@ -1 +1,2 @@\n a\r\n+b\n${NO_NEWLINE}`, `1 a\n2+b\n${NO_NEWLINE}`],
     ["a change of line endings", "@@ -1 +1 @@\n-a\r\n+a", "1-a<U+000D>\n1+a"],
