@@ -9,7 +9,7 @@ import { TASKS } from "./bench/tasks/index.js";
 // Lower a budget when a change beats it. Raise one only for something that is worth its cost on every turn.
 
 const JOB_BUDGETS = {
-  review: { quota: 7, requests: 12, roundTrips: 5, resultTokens: 17_600 },
+  review: { quota: 7, requests: 12, roundTrips: 5, resultTokens: 17_000 },
   triage: { quota: 5, requests: 7, roundTrips: 5, resultTokens: 2200 },
   "ci, near the end": { quota: 2, requests: 3, roundTrips: 3, resultTokens: 260 },
   "ci, in the middle": { quota: 2, requests: 3, roundTrips: 3, resultTokens: 260 },
@@ -20,12 +20,12 @@ const JOB_BUDGETS = {
 
 /** With the compact tools. A task that names a preset must be done with that one alone. */
 const TASK_BUDGETS = {
-  "Review a pull request": { preset: "review", turns: 2, quota: 7, requests: 12, resultTokens: 17_400 },
+  "Review a pull request": { preset: "review", turns: 2, quota: 7, requests: 12, resultTokens: 16_600 },
   "Review only what is new": { preset: "review", turns: 2, quota: 10, requests: 12, resultTokens: 600 },
   "Explain two functions": { turns: 1, quota: 3, requests: 4, resultTokens: 560 },
   "Rename a function": { preset: "author", turns: 2, quota: 7, requests: 8, resultTokens: 380 },
   "Move a file": { preset: "author", turns: 2, quota: 7, requests: 9, resultTokens: 220 },
-  "Label 20 issues, close 2": { preset: "triage", turns: 2, quota: 5, requests: 7, resultTokens: 750 },
+  "Label 20 issues, close 2": { preset: "triage", turns: 2, quota: 5, requests: 7, resultTokens: 560 },
   "Say why CI is red": { preset: "ci", turns: 1, quota: 2, requests: 3, resultTokens: 260 },
   "Draft a release": { preset: "release", turns: 2, quota: 4, requests: 4, resultTokens: 700 },
   "Say what needs my attention": { turns: 1, quota: 1, requests: 1, resultTokens: 390 },
@@ -95,6 +95,10 @@ describe("tool definitions", () => {
       expect(presetTokens(hubkeep, preset, "compact")).toBeLessThanOrEqual(budget);
     },
   );
+
+  it("of core leave room for the tasks' target, which is tighter than their own", () => {
+    expect(presetTokens(hubkeep, "core", "compact")).toBeLessThanOrEqual(1230);
+  });
 
   it.each(Object.entries(DEFINITION_BUDGETS))("of %s take at most %i tokens", (preset, budget) => {
     expect(presetTokens(hubkeep, preset)).toBeLessThanOrEqual(budget);
