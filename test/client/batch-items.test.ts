@@ -138,6 +138,14 @@ describe("a batch of updates", () => {
     expect(sandbox.writes).toHaveLength(1);
   });
 
+  it("tells what landed of a mutation that was partly refused, and repeats only the rest", async () => {
+    const { github, numbers, issues, sandbox } = withIssues(3);
+    sandbox.before(MUTATION, () => issues[1].delete(), { times: 1 });
+    const outcomes = await github.batch(updates(numbers.map((number) => ({ number, addLabels: ["bug"] }))));
+    expect(codes(outcomes)).toEqual([undefined, "not_found", undefined]);
+    expect(sandbox.writes.map(({ path }) => path)).toEqual(["/graphql", "/repos/acme/app/issues/2/labels"]);
+  });
+
   it("closes an issue only after the comment that comes before in the batch", async () => {
     const { github, sandbox } = withIssues(3);
     const [first, ...rest] = updates([1, 2, 3].map((number) => ({ number, state: "closed" })));

@@ -7,7 +7,7 @@ import { createChecker, type Observation } from "./checker.js";
 import { drawInput } from "./draw-call.js";
 import { drawAnswers, drawPolicy, drawRuleAnswers, type Pick, shapeOf, THEMES } from "./draw-policy.js";
 import { fromText } from "./rule-matching.js";
-import { CANARY, createWorld, REPOS } from "./world.js";
+import { CANARY, createWorld, ISSUES, PULLS as PULL_NUMBERS, REPOS, TRANSFERRED } from "./world.js";
 
 // For a longer search: POLICY_SEED=2 POLICY_RUNS=2000 npx vitest run test/policy/property.test.ts
 const SEED = Number(process.env.POLICY_SEED ?? 1);
@@ -210,6 +210,33 @@ it("lets no call write or reveal more than its policy allows", { timeout: POLICI
     neverRefusedFor: missing(Object.keys(REFUSALS), tally.refusals),
     neverShown: missing(places, tally.places),
   }).toEqual({ neverSucceeded: [], neverLanded: [], neverRefusedFor: [], neverShown: [] });
+});
+
+const SHARED_CHANGES = [
+  { addLabels: ["bug"] },
+  { addLabels: ["bug"], state: "closed" },
+  { state: "open" },
+  { clearMilestone: true },
+  { addAssignees: ["@me"] },
+];
+
+it("judges each item of a call whose items share their requests", { timeout: 60_000 }, async () => {
+  let sharedWrites = 0;
+  await forAny(async (pick) => {
+    const { scene, call } = startAgent(pick, THEMES[pick(0, 1)]);
+    for (let count = 0; count < 10; count++) {
+      const name = `${pick("issues", "pulls")}.${pick("update", "update", "get")}`;
+      const numbers = [...ISSUES, ...PULL_NUMBERS, TRANSFERRED].filter(() => pick(true, true, true, false));
+      const change = name.endsWith("update") && pick<object>(...SHARED_CHANGES);
+      await call(
+        name,
+        { repo: pick(scene.home, pick(...REPOS).name), numbers, ...change },
+        pick(false, false, true),
+      );
+      sharedWrites += scene.world.sandbox.writes.filter(({ fields }) => fields?.length > 1).length;
+    }
+  }, 30);
+  expect(sharedWrites).toBeGreaterThan(0);
 });
 
 const inPolicy = (change) => (options) => ({

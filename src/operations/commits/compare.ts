@@ -62,22 +62,33 @@ function capsOf({ commits, files = [], ahead_by: total }: RawComparison, only?: 
   return notices.filter(Boolean).join(" ");
 }
 
-/** The first page has the files and the number of commits, so the later pages are asked for together. */
+/**
+ * The first page has the files and the number of commits, so the later pages are asked for together.
+ * @param expectedCommits If it is known already, all the pages are.
+ */
 export async function readComparison(
   { api, repo, limits }: Context,
   base: string,
   head: string,
   withCommits: boolean,
+  expectedCommits = 1,
 ): Promise<RawComparison> {
   const readPage = (page: number): Promise<RawComparison> =>
     api.get<RawComparison>(route`/repos/${repo}/compare/${base}...${head}`, {
       query: { per_page: withCommits ? COMMITS_PER_PAGE : 1, page },
       shape: { commits: ["sha"] },
     });
-  const first = await readPage(1);
-  if (!withCommits) return first;
-  const count = Math.min(Math.ceil(first.ahead_by / COMMITS_PER_PAGE), limits.maxPages);
-  const later = await Promise.all(Array.from({ length: count - 1 }, (_, index) => readPage(index + 2)));
+  if (!withCommits) return readPage(1);
+  const pages: RawComparison[] = [];
+  async function readUpTo(commits: number): Promise<void> {
+    const length = Math.min(Math.ceil(commits / COMMITS_PER_PAGE), limits.maxPages) - pages.length;
+    pages.push(
+      ...(await Promise.all(Array.from({ length }, (_, index) => readPage(pages.length + index + 1)))),
+    );
+  }
+  await readUpTo(Math.max(expectedCommits, 1));
+  await readUpTo(pages[0]?.ahead_by ?? 0);
+  const [first, ...later] = pages as [RawComparison, ...RawComparison[]];
   if (
     later.some(
       (page) =>

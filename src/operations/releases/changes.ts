@@ -50,9 +50,9 @@ async function readHistory(context: Context, to: string | undefined): Promise<Ra
 }
 
 async function readRange(context: Context, from: string, to = "HEAD"): Promise<Range> {
-  const { commits: whole, pulls } = (await queryRange(context, from, to)) ?? {};
+  const { commits: whole, length, pulls } = (await queryRange(context, from, to)) ?? {};
   if (whole) return { commits: whole, pulls };
-  const { commits, ahead_by: total, status } = await readComparison(context, from, to, true);
+  const { commits, ahead_by: total, status } = await readComparison(context, from, to, true, length);
   if (status === "behind") throw invalidInput("from: is later than to, so swap them or give an earlier from");
   const cut = `Only the oldest ${commits.length} of ${total} commits were read (limits.maxPages). Ask for shorter ranges.`;
   return { commits, pulls, incomplete: commits.length < total ? cut : undefined };

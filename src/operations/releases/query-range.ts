@@ -28,6 +28,8 @@ interface RangeNode extends Record<`${"from" | "to"}${"Tag" | "Branch"}`, object
 export interface QueriedRange {
   /** Oldest first. Undefined unless they are surely the whole range. */
   commits?: RawCommit[];
+  /** How many commits the range has. */
+  length: number;
   /** By commit, for as many as the answer held. */
   pulls: Map<string, PullNode[]>;
 }
@@ -81,6 +83,7 @@ export async function queryRange(
   const isWhole = !isAmbiguous && reachesHead && commits.length === compared.aheadBy;
   return {
     commits: isWhole ? commits.map(toRaw) : undefined,
+    length: compared.aheadBy,
     pulls: new Map(commits.map(({ oid, associatedPullRequests }) => [oid, nodesOf(associatedPullRequests)])),
   };
 }

@@ -48,7 +48,7 @@ const toChange =
   (kind: string) =>
   ({ request, world }: Arrival): Need[] =>
     Object.values(request.body?.variables ?? {}).flatMap((input) => {
-      const id = input.labelableId ?? input.assignableId ?? input;
+      const id = input.labelableId ?? input.assignableId ?? input.issueId ?? input.pullRequestId ?? input.id;
       return allItems(world)
         .filter(({ nodeId }) => nodeId === id)
         .map((item) => onItem("gh.update", item, kind));
@@ -231,6 +231,13 @@ export const scenarios: Record<string, Scenario> = {
       removeLabelsFromLabelable: toChange("label"),
       addAssigneesToAssignable: toChange("assign"),
       removeAssigneesFromAssignable: toChange("assign"),
+      // These are sent for several items at once.
+      closeIssue: toChange("close"),
+      reopenIssue: toChange("close"),
+      closePullRequest: toChange("close"),
+      reopenPullRequest: toChange("close"),
+      updateIssue: toChange("edit"),
+      updatePullRequest: toChange("edit"),
     },
   },
 };

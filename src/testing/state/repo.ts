@@ -17,7 +17,7 @@ import { GitRepo } from "./git-repo.js";
 import type { Label, Milestone } from "./issue.js";
 import { authored, Issue, type IssueSeed } from "./issue.js";
 import { Pull, type PullSeed } from "./pull.js";
-import type { Release, ReleaseSeed } from "./release.js";
+import type { AssetSeed, Release, ReleaseSeed } from "./release.js";
 import type { RepoSeed, RepoSettings, Role } from "./repo-seed.js";
 import { sameName, VIEWER, type World } from "./world.js";
 
@@ -226,6 +226,9 @@ export class Repo extends GitRepo implements RepoSettings {
     };
     const fields = { ...defaults, ...seed, ...authored(this, seed), publishedAt: null };
     const release = this.world.identify("RE", fields, this);
+    // Were they numbered when first shown, a read would change the ids of what is made after it.
+    for (const asset of release.assets as AssetSeed[])
+      if (asset.id === undefined) this.world.identify("RA", asset, this);
     this.releases.push(release);
     if (!seed.draft) this.publish(release, latest);
     return release;

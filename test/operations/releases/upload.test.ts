@@ -70,6 +70,15 @@ describe("releases.upload", () => {
     expect(release.assets).toMatchObject([{ content: bytes }]);
   });
 
+  it("clears a starter that the release did not show, once GitHub refuses the name", async () => {
+    const { sandbox, release, upload } = withDraft();
+    sandbox.before(/^POST /, () => void release.assets.push({ name: file.name, size: 0, state: "starter" }), {
+      times: 1,
+    });
+    await upload();
+    expect(release.assets).toMatchObject([{ content: bytes }]);
+  });
+
   it("refuses a credential in text, in bytes and in UTF-16", async () => {
     const { sandbox, upload } = withDraft();
     const text = `token=${sandbox.token}`;
