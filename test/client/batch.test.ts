@@ -18,7 +18,7 @@ function withIssues(count, options = {}) {
 const successes = (outcomes) => outcomes.map(({ success }) => success);
 
 describe("a batch", () => {
-  it("relabels thirty issues with one question, a line each, and one write request", async () => {
+  it("relabels thirty issues with one question, one line of output, and one write request", async () => {
     const { tool, numbers, issues, asked, sandbox } = withIssues(30);
     const output = await outputOf(tool("issues.update"), {
       numbers,
@@ -26,7 +26,8 @@ describe("a batch", () => {
       removeLabels: ["new"],
     });
     expect(issues.map(({ labels }) => labels)).toEqual(numbers.map(() => ["bug"]));
-    expect([asked.length, sandbox.writes.length, output.split("\n").length]).toEqual([1, 1, 30]);
+    expect([asked.length, sandbox.writes.length]).toEqual([1, 1]);
+    expect(output).toBe(`Updated https://github.com/acme/app/issues/${numbers.join(" #")} (labels: bug)`);
     expect(asked[0].preview.match(/Add labels/g)).toHaveLength(1);
     expect(asked[0].preview).toContain("\n- Update issue acme/app#30 · **Title now:** `Crash 30`");
   });

@@ -6,7 +6,7 @@ it("awaits no other call's promise where requests are isolated, as on workerd", 
   vi.stubGlobal("WebSocketPair", {});
   vi.resetModules();
   // Later files share this worker, and must not get the copy that was loaded as on workerd.
-  onTestFinished(() => void vi.resetModules());
+  onTestFinished(() => void vi.unstubAllGlobals().resetModules());
   const { sandbox, repo } = setUp();
   const pull = repo.addPull({ changes: { "a.txt": "one\n" } });
   // The first call stands for a cancelled request, whose promises never settle.

@@ -84,7 +84,8 @@ describe.skipIf(!hasContract)("GitHub's OpenAPI description", () => {
       ~/branches ~/branches/topic/one ~/tags ~/commits ~/commits/main ~/commits/${pull.headSha}/pulls
       ~/compare/main...topic/one ~/commits/topic/one/check-runs ~/commits/topic/one/status ~/commits/topic/one/statuses
       ~/check-runs/${job} ~/check-runs/${job}/annotations ~/releases ~/releases/latest ~/releases/tags/v1
-      ~/releases/${release.id} ~/actions/workflows ~/actions/workflows/ci.yml ~/actions/workflows/ci.yml/runs
+      ~/releases/${release.id} ~/releases/${release.id}/assets
+      ~/actions/workflows ~/actions/workflows/ci.yml ~/actions/workflows/ci.yml/runs
       ~/actions/runs ~/actions/runs/${run.id} ~/actions/runs/${run.id}/jobs ~/actions/runs/${run.id}/attempts/1/jobs
       ~/actions/runs/${run.id}/attempts/1 ~/commits/topic/one/check-suites ~/rules/branches/spare
       ~/actions/jobs/${job} ~/actions/jobs/${job}/logs
