@@ -146,6 +146,18 @@ describe("a batch of updates", () => {
     expect(sandbox.writes.map(({ path }) => path)).toEqual(["/graphql", "/repos/acme/app/issues/2/labels"]);
   });
 
+  it("keeps the order of two updates of one issue, although an answer is lost", async () => {
+    const { github, issues, sandbox } = withIssues(2);
+    sandbox.inject(MUTATION, "bad-gateway", { afterEffect: true });
+    const inputs = [
+      { number: 1, addLabels: ["bug"] },
+      { number: 2, addLabels: ["bug"] },
+      { number: 1, removeLabels: ["bug"] },
+    ];
+    await withoutWaiting(() => github.batch(updates(inputs)));
+    expect(issues.map(({ labels }) => labels)).toEqual([[], ["bug"]]);
+  });
+
   it("closes an issue only after the comment that comes before in the batch", async () => {
     const { github, sandbox } = withIssues(3);
     const [first, ...rest] = updates([1, 2, 3].map((number) => ({ number, state: "closed" })));

@@ -118,16 +118,16 @@ export function updatingTogether(kind: Kind): Together<Update, UpdatedItem> {
     async send(updates, context) {
       const ids = await readNodeIds(context, kind, updates);
       const taken = new Map<Update, MutationField[]>();
-      const leftOut = new Set<number>();
+      const met = new Set<number>();
       let room = MOST_FIELDS;
       for (const update of updates) {
         const fields = fieldsOf(kind, update, ids);
-        // An update must not overtake an earlier one of the same item.
-        if (!fields || fields.length > room || leftOut.has(update.number)) leftOut.add(update.number);
-        else {
+        // Only an item's first update goes, so that one which has to be repeated never follows a later one.
+        if (fields && fields.length <= room && !met.has(update.number)) {
           taken.set(update, fields);
           room -= fields.length;
         }
+        met.add(update.number);
       }
       if (taken.size === 0) return [];
       const sent = [...taken.keys()];
