@@ -1,6 +1,6 @@
 import { showInvisible } from "../render/invisible.js";
 import type { DiffLine, Hunk } from "./hunks.js";
-import { MARKERS, NO_NEWLINE } from "./hunks.js";
+import { NO_NEWLINE } from "./hunks.js";
 import { linePrefix, SHOWN_CR } from "./numbered.js";
 import { type HunkRange, numberOn, type Side } from "./places.js";
 
@@ -12,8 +12,7 @@ export interface QuoteMatch extends HunkRange {
 }
 
 const RANK = { numbered: 0, whole: 1, part: 2, misnumbered: 3 } as const;
-/** What the diff puts before a line's text: a number with its marker, or the marker of a change alone. */
-const PREFIX = /^[ \t]*(\d+)([-+ ]|$)|^[-+]/;
+const PREFIX = /^[ \t]*(\d+)([-+ ]|$)/;
 
 /** Lines of one hunk that a quote may run through: those of one side, or all as the diff shows them. */
 interface View {
@@ -46,17 +45,14 @@ export class QuoteFinder {
       .split(/\r?\n/)
       .filter((line) => line !== NO_NEWLINE);
     const plain = this.#search(lines, (whole) => (whole ? RANK.whole : RANK.part));
-    if (!lines.some((line) => PREFIX.test(line))) return plain;
+    if (!lines.every((line) => PREFIX.test(line))) return plain;
 
-    const [sign, number, marker] = PREFIX.exec(lines[0] ?? "") ?? [" "];
+    const [, number, marker] = PREFIX.exec(lines[0] ?? "") ?? [];
+    const prefix = `${number}${marker || " "}`;
     const copied = this.#search(
       lines.map((line) => line.replace(PREFIX, "")),
-      (whole, first) => {
-        if (number === undefined) return whole && MARKERS[first.kind] === sign ? RANK.part : undefined;
-        if (linePrefix(first) === `${number}${marker || " "}`) return RANK.numbered;
-        // In `404 error` the digits are probably text, so a wrong number is forgiven only for whole lines.
-        return whole ? RANK.misnumbered : undefined;
-      },
+      // In `404 error` the digits are probably text, so a wrong number is forgiven only for whole lines.
+      (whole, first) => (linePrefix(first) === prefix ? RANK.numbered : whole ? RANK.misnumbered : undefined),
     );
     return plain.concat(copied);
   }

@@ -25,17 +25,7 @@ describe("parsePatch", () => {
 describe("numberPatch", () => {
   it.each([
     ["nothing", "", ""],
-    ["a change", "@@ -40,2 +41,2 @@\n-a\n+b\n c", "40-a\n41+b\n c"],
-    [
-      "a number on each added line with words, after each change of side, and on every fifth line",
-      "@@ -1,10 +1,6 @@\n a\n b\n-c\n-d\n-e\n-f\n-g\n-h\n-i\n j\n+k\n+}\n+é",
-      "1 a\n b\n3-c\n-d\n-e\n-f\n-g\n8-h\n-i\n3 j\n4+k\n+}\n6+é",
-    ],
-    [
-      "a number on context that could pass for something else",
-      "@@ -1,5 +1,5 @@\n a\n - b\n ## c\n [note] d\n 9+e",
-      "1 a\n2 - b\n3 ## c\n4 [note] d\n5 9+e",
-    ],
+    ["a change", "@@ -40,2 +41,2 @@\n-a\n+b\n c", "40-a\n41+b\n42 c"],
     [
       "several hunks",
       "@@ -1 +1 @@ f()\n a\n@@ -5 +5 @@\n b\n@@ -9 +9 @@ g()\n c",

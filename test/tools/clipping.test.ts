@@ -78,9 +78,9 @@ describe("clipping loses nothing", () => {
         );
         const expected = files.flatMap((content, index) => [
           `## f${index} added +${content.length} -0`,
-          ...content.map((one) => `+${one}`),
+          ...content.map((one, number) => `${number + 1}+${one}`),
         ]);
-        expect(text.split("\n").map((one) => one.replace(/^\d+/, ""))).toEqual(expected);
+        expect(text.split("\n")).toEqual(expected);
       }),
       RUNS,
     );

@@ -27,7 +27,7 @@ export function diffHead({ headSha, changedFiles, additions, deletions }: Omit<P
 
 function sinceLine(since: string, files: PullDiff["files"]): Line {
   const isUnnumbered = files.some(({ lines }) => lines?.some((one) => !one.oldLine && !one.newLine));
-  return line`Only what the author changed since ${shortSha(since)}.${isUnnumbered && " A `?-` line was in that version alone."}`;
+  return line`Only what the author changed since ${shortSha(since)}.${isUnnumbered && " A `-` line with no number was in that version alone."}`;
 }
 
 function noFilesNotice(
@@ -46,7 +46,7 @@ function noFilesNotice(
 
 export const diff = defineRead({
   description:
-    "A pull request's diff. Lines read `41+added`, `40-removed` (old file's number), `42 context`; one with no number follows on.",
+    "A pull request's diff. Lines read `41+added`, `40-removed` (old file's number), `42 context`.",
   brief: "",
   details:
     "Well-known lock files show as stats only, unless `paths` names them. Where GitHub sends no patch, as in a big diff, it is made from the files for up to 20 that `paths` selects. That, `since` and `context` need the policy to allow `git.read`.",

@@ -38,7 +38,7 @@ describe("pulls.diff", () => {
   it("numbers each line, and says why a file has no patch", async () => {
     const { tool, number } = withPull();
     const output = await outputOf(tool("pulls.diff"), { number });
-    expect(output).toContain("## src/a.ts +1 -1\n1 one\n2-two\n2+2<U+202E>\n three");
+    expect(output).toContain("## src/a.ts +1 -1\n1 one\n2-two\n2+2<U+202E>\n3 three");
     expect(output).toMatch(/## new-name.txt \(was old-name.txt\) renamed .*no text diff/);
     expect(output).toMatch(/## logo.png added \[no text diff/);
     expect(output).toMatch(/## big.txt added \+4000 -0 \[not sent/);
