@@ -26,7 +26,7 @@ export function fold(word: string): string {
 
 /** A key without the marks that follow it in a compact signature, as in `paths![]`. */
 export function foldKey(key: string): string {
-  return fold(key).replace(/(?:[!^]|\[\]){1,2}$/, "");
+  return fold(key).replace(/(?:!|\[\]){1,2}$/, "");
 }
 
 /** A time without a zone is UTC, as a date alone is. */

@@ -32,10 +32,7 @@ describe("the compact definitions", () => {
       const folded = full.name.slice("github_".length).replaceAll("_", "");
       const lines = text.split("\n").map((one) => one.trim());
       const lineOf = (name) => lines.find((one) => one.split(" ")[0].replace(".", "").toLowerCase() === name);
-      const line = lineOf(folded)?.replace(
-        /\(args of (\S+) up to (\w+)\)/,
-        (_all, source, last) => lineOf(source.replace(".", "").toLowerCase()).split(last)[0] + last,
-      );
+      const line = lineOf(folded);
       const { repo: _repo, cursor: _cursor, limit: _limit, ...fields } = full.inputSchema.properties;
       expect(line, full.name).toBeDefined();
       for (const [name, field] of Object.entries(fields)) {

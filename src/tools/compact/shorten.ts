@@ -1,8 +1,5 @@
 import { FLAG, LIST, membersOf, type Offer, printSignature, type Shortener } from "./signature.js";
 
-/** Fewer fields cost less to repeat than to point to. */
-const LEAST_SHARED_FIELDS = 8;
-
 /** The names, nested ones too, that do not have the same type everywhere. */
 function namesOfSeveralTypes(offers: readonly Offer[]): Set<string> {
   const types = new Map<string, string>();
@@ -43,33 +40,17 @@ function sayingOnce(offers: readonly Offer[]): (offer: Offer) => Shortener {
   });
 }
 
-/** How many of its first fields an operation shares with an earlier one, where those are many. */
-function sharedStart(own: string[], earlier: Map<string, string[]>): { count: number; source: string } {
-  for (const [source, other] of earlier) {
-    const differing = own.findIndex((member, index) => member !== other[index]);
-    const count = differing === -1 ? own.length : differing;
-    if (count >= LEAST_SHARED_FIELDS) return { count, source };
-  }
-  return { count: 0, source: "" };
-}
-
 /**
  * The lines that a model reads on every turn, one for each operation.
  * @param leftOut The fields that the tool's description states for all.
  */
 export function shortSignatures(offers: readonly Offer[], leftOut: readonly string[]): string[] {
   const shortenerOf = sayingOnce(offers);
-  const earlier = new Map<string, string[]>();
   return offers.map((offer) => {
     const { entry, fields } = offer;
     const kept = Object.entries(fields.properties).filter(([name]) => !leftOut.includes(name));
     const schema = { ...fields, properties: Object.fromEntries(kept) };
-    const inFull = [...membersOf(schema).values()];
-    const { count, source } = sharedStart(inFull, earlier);
-    earlier.set(entry.name, inFull);
-
-    const members = [...membersOf(schema, shortenerOf(offer)).values()];
-    if (count > 0) members.splice(0, count, `(args of ${source} up to ${kept[count - 1]?.[0]})`);
+    const members = membersOf(schema, shortenerOf(offer));
     const { brief, description } = entry.operation;
     return printSignature(entry.name, members, (brief ?? description).replace(/\.$/, ""));
   });

@@ -36,7 +36,7 @@ function typeOf({ items = {}, ...schema }: JsonSchema, shorten: Shortener): stri
   if (schema.anyOf) return `:${schema.anyOf.map((one) => inner(one) || (one.type ?? "any")).join("|")}`;
   if (schema.type === "boolean") return FLAG;
   if (schema.type === "array") return `[${items.enum ? choicesOf(items.enum) : inner(items)}]`;
-  if (schema.type === "object") return `{${[...membersOf(schema, shorten).values()].join(" ")}}`;
+  if (schema.type === "object") return `{${membersOf(schema, shorten).join(" ")}}`;
   return "";
 }
 
@@ -47,27 +47,19 @@ function hintOf(field: JsonSchema): string {
   return hint && `(${hint})`;
 }
 
-/** By name, each field as a signature gives it: `!` if it is required, its type, and its hint in brackets. */
-export function membersOf(
-  { properties = {}, required = [] }: JsonSchema,
-  shorten = IN_FULL,
-): Map<string, string> {
-  return new Map(
-    Object.entries(properties).map(([name, field]) => {
-      const type = shorten.type(name, typeOf(field, IN_FULL)) ?? typeOf(field, shorten);
-      return [
-        name,
-        `${name}${required.includes(name) ? "!" : ""}${type}${shorten.hint(name, hintOf(field))}`,
-      ];
-    }),
-  );
+/** Each field as a signature gives it: `!` if it is required, its type, and its hint in brackets. */
+export function membersOf({ properties = {}, required = [] }: JsonSchema, shorten = IN_FULL): string[] {
+  return Object.entries(properties).map(([name, field]) => {
+    const type = shorten.type(name, typeOf(field, IN_FULL)) ?? typeOf(field, shorten);
+    return `${name}${required.includes(name) ? "!" : ""}${type}${shorten.hint(name, hintOf(field))}`;
+  });
 }
 
-export function printSignature(operation: string, members: Iterable<string>, about: string): string {
+export function printSignature(operation: string, members: readonly string[], about: string): string {
   return ([operation, ...members].join(" ") + (about && ` # ${about}`)).replace(/\s+/g, " ");
 }
 
 /** The line that a wrong call gets back, which leaves nothing out. */
 export function fullSignature({ entry, fields }: Offer): string {
-  return printSignature(entry.name, membersOf(fields).values(), entry.operation.description);
+  return printSignature(entry.name, membersOf(fields), entry.operation.description);
 }
