@@ -319,7 +319,7 @@ export const COMMANDS: readonly Command[] = [
   {
     operation: "pulls.diff",
     isWrite: false,
-    description: "A pull request's diff. Lines read `41+added`, `40-removed` (old file's number), `42 context`; one with no number follows on.",
+    description: "A pull request's diff. Lines read `41+added`, `40-removed` (old file's number), `42 context`.",
     details: "Well-known lock files show as stats only, unless --paths names them. Where GitHub sends no patch, as in a big diff, it is made from the files for up to 20 that --paths selects. That, --since and --context need the policy to allow `git.read`.",
     token: "Pull requests: read; Contents: read for `since`, `context` and patches that GitHub does not send",
     main: "number",

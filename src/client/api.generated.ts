@@ -186,7 +186,7 @@ export interface PullsModule {
   comment(input: PullsCommentInput, options?: CallOptions): Promise<PostedComment>;
   /** Open a pull request. Commits any changes to head, a new branch. Without `changes`, `head` must be pushed already. With them, one approval covers the branch, the commit and the pull request. Reviewers are asked last. If a step fails, the error says what has landed. */
   create(input: PullsCreateInput, options?: CallOptions): Promise<CreatedPull>;
-  /** A pull request's diff. Lines read `41+added`, `40-removed` (old file's number), `42 context`; one with no number follows on. Well-known lock files show as stats only, unless `paths` names them. Where GitHub sends no patch, as in a big diff, it is made from the files for up to 20 that `paths` selects. That, `since` and `context` need the policy to allow `git.read`. */
+  /** A pull request's diff. Lines read `41+added`, `40-removed` (old file's number), `42 context`. Well-known lock files show as stats only, unless `paths` names them. Where GitHub sends no patch, as in a big diff, it is made from the files for up to 20 that `paths` selects. That, `since` and `context` need the policy to allow `git.read`. */
   diff(input: PullsDiffInput, options?: CallOptions): Promise<PullDiff>;
   /** Read a pull request. It gives the head SHA and mergeability too. An ordinary pull request takes one request. A huge one continues through `next`. If GraphQL does not answer, REST gives all but the threads. */
   get(input: PullsGetInput, options?: CallOptions): Promise<PullRequest>;

@@ -49,10 +49,6 @@ export interface Context extends Target, Source {
   readonly wasFallback?: boolean;
   /** @internal In `plan`: other writes are planned at the same moment, so a small query would share their request. */
   readonly isInBatch?: boolean;
-  /** @internal Notes what it found, for the `areRecent` of a later plan. */
-  noteRecent(facts: readonly string[]): void;
-  /** @internal In `plan`, only if nobody will see the preview: whether a read of the last minute noted all of these. */
-  areRecent?(facts: readonly string[]): boolean;
   /** The needs that were let through. With `spansRepos` they are narrowed to the policy, and say where to look. */
   readonly authorized: readonly TypedPermission[];
   /** Whether this call may reveal something. If so, it counts as read for the private-to-public guard. */

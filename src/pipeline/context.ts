@@ -8,7 +8,6 @@ import { boundReader } from "./bound-session.js";
 import { Bounds } from "./bounds.js";
 import type { Call } from "./call.js";
 import { noteRead, type Reads } from "./exposure.js";
-import { noteRecent } from "./recent.js";
 import { Sightings } from "./seen.js";
 import { withholdingFor } from "./trust/withholding.js";
 import { type Input, type Strictness, targetOf } from "./validate.js";
@@ -49,7 +48,6 @@ export function createContext(
     forModel: options.forModel,
     withholds: async (text) => withholding?.withholds(text) ?? false,
     seen: new Sightings(call, input.repo, options.forModel, verdict.memory),
-    noteRecent: (facts) => noteRecent(call.client, facts),
     authorized,
     admit(permission, isPrivate) {
       const decision = decisionOn(permission);

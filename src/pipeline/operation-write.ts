@@ -1,6 +1,6 @@
 import { hasCode } from "../core/errors.js";
 import { deepFreeze, isRecord, stringsIn } from "../core/values.js";
-import type { Context, Draft, SendContext, StartingPoint, WriteOperation } from "../define/operation.js";
+import type { Draft, SendContext, StartingPoint, WriteOperation } from "../define/operation.js";
 import { isRead, type TypedPermission } from "../permissions/language.js";
 import { withPlanned } from "../permissions/needs.js";
 import type { Session } from "../transport/connection.js";
@@ -14,7 +14,6 @@ import type { Departure } from "./departure.js";
 import { noteRead, type Reads, rememberReads } from "./exposure.js";
 import { asStale, assess, changedSinceApproval, type Prepared } from "./prepare.js";
 import { readTask } from "./read.js";
-import { forgetOutdated, isRecent, mayRestOnRecent } from "./recent.js";
 import { noteReported, wasReported } from "./reported.js";
 import type { Seat } from "./round.js";
 import type { Sightings } from "./seen.js";
@@ -78,23 +77,9 @@ export class OperationWrite implements Write {
     this.clearance = await this.clearReads();
     this.start ??= await approvedStart(this.call, this.input);
     this.wasFallback ??= await approvedFallback(this.call);
+    const planning = this.plan(this.clearance);
     // A call that comes with a digest could be planned once, so a refusal means that something has changed.
-    if (this.call.approved !== undefined) return this.plan(this.clearance).catch(asStale);
-    return this.isInBatch ? this.plan(this.clearance) : this.planFromRecent(this.clearance);
-  }
-
-  /** A plan that rests on recent reads has gaps in its preview, so it is made in full if a person is to be asked. */
-  private async planFromRecent(clearance: Clearance): Promise<Prepared> {
-    const { client } = this.call;
-    let restsOnRecent = false;
-    const prepared = await this.plan(clearance, false, (facts) => {
-      const holds =
-        facts.every((fact) => isRecent(client, fact)) &&
-        mayRestOnRecent(client, clearance.verdict.memory, this.needs);
-      restsOnRecent ||= holds;
-      return holds;
-    });
-    return restsOnRecent && prepared.decision === "ask" ? this.plan(clearance) : prepared;
+    return this.call.approved === undefined ? planning : planning.catch(asStale);
   }
 
   /** Planning reads from GitHub, so the write's reads are let through first, by a person if need be. */
@@ -113,9 +98,9 @@ export class OperationWrite implements Write {
   }
 
   /** @param fresh Never joins a read that is already in flight. */
-  async plan(clearance: Clearance, fresh = false, areRecent?: Context["areRecent"]): Promise<Prepared> {
+  async plan(clearance: Clearance, fresh = false): Promise<Prepared> {
     const { call, input } = this;
-    const draft = await this.draft(clearance, fresh, areRecent);
+    const draft = await this.draft(clearance, fresh);
     const declared = clearance.verdict.rulings.map(({ need }) => need);
     const needs = withPlanned(
       declared.filter((need) => !clearance.settled.includes(need)),
@@ -130,11 +115,7 @@ export class OperationWrite implements Write {
     return prepared;
   }
 
-  private async draft(
-    { verdict, masked }: Clearance,
-    fresh: boolean,
-    areRecent: Context["areRecent"],
-  ): Promise<Draft<unknown>> {
+  private async draft({ verdict, masked }: Clearance, fresh: boolean): Promise<Draft<unknown>> {
     const { call, operation, input, forModel } = this;
     const reads: Reads = new Map();
     for (const need of this.needs.filter(isRead)) noteRead(reads, need);
@@ -149,7 +130,6 @@ export class OperationWrite implements Write {
         shownCommit,
         wasFallback: this.wasFallback,
         isInBatch: this.isInBatch,
-        areRecent,
       });
       this.seen = context.seen;
       return {
@@ -199,7 +179,6 @@ export class OperationWrite implements Write {
 
   /** Remembers what the write left, and gives its output as the caller may see it. */
   async afterSending(data: unknown): Promise<unknown> {
-    forgetOutdated(this.call.client, this.needs);
     await this.seen?.rememberSent();
     if (isRecord(data) && typeof data.url === "string") await noteReported(this.call, data.url);
     return this.withholding ? this.withholding.cleanResult(data) : data;

@@ -3,8 +3,7 @@ import { route } from "../../core/route.js";
 import { inRepo, paged } from "../../define/fields.js";
 import { defineList, restChunks } from "../../define/list.js";
 import { countOf } from "../common/count.js";
-import { namesOf, type RawLabel } from "../items/item.js";
-import { factsAbout } from "../items/recent.js";
+import type { RawLabel } from "../items/item.js";
 import type { Label } from "./types.js";
 
 export const listLabels = defineList({
@@ -17,11 +16,10 @@ export const listLabels = defineList({
   noun: "labels",
   // Labels are small, and later pages then come from a free 304.
   pageSize: () => 100,
-  chunks: (_input, { api, repo, noteRecent }, paging) =>
-    restChunks(api, route`/repos/${repo}/labels`, { ...paging, shape: ["name"] }, (page: RawLabel[]) => {
-      noteRecent(factsAbout(repo, [], namesOf(page)));
-      return page.map(({ name, description }): Label => ({ name, description: description || null }));
-    }),
+  chunks: (_input, { api, repo }, paging) =>
+    restChunks(api, route`/repos/${repo}/labels`, { ...paging, shape: ["name"] }, (page: RawLabel[]) =>
+      page.map(({ name, description }): Label => ({ name, description: description || null })),
+    ),
   count: (_input, context) => countOf(context, "labels"),
   isRarelyLong: true,
   show: {

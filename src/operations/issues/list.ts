@@ -12,7 +12,6 @@ import { columnsFor } from "../common/show.js";
 import { resolveMe } from "../common/users.js";
 import { labels, login } from "../items/fields.js";
 import type { RawItem } from "../items/item.js";
-import { factsAbout } from "../items/recent.js";
 import { ISSUE_COLUMNS, issueShow } from "../items/row-columns.js";
 import { detailRows } from "../items/row-details.js";
 import { countIssues } from "./count.js";
@@ -55,11 +54,7 @@ export const list = defineList({
   noun: "issues",
   // Pull requests take up places on each page, and a larger page is cheaper than a second request.
   pageSize: (limit) => limit * 3,
-  async *chunks(
-    { state, labels, assignee = "", author = "", since, sort },
-    { api, repo, noteRecent },
-    paging,
-  ) {
+  async *chunks({ state, labels, assignee = "", author = "", since, sort }, { api, repo }, paging) {
     const logins = await resolveMe(api, [assignee, author]);
     const query = {
       state,
@@ -73,11 +68,7 @@ export const list = defineList({
       api,
       route`/repos/${repo}/issues`,
       { ...paging, query, shape: ["number"] },
-      (page: RawItem[]): IssueRow[] => {
-        const issues = page.filter((raw) => !raw.pull_request).map(toIssue);
-        noteRecent(issues.flatMap((issue) => factsAbout(repo, [issue.number], issue.labels)));
-        return issues;
-      },
+      (page: RawItem[]): IssueRow[] => page.filter((raw) => !raw.pull_request).map(toIssue),
     );
   },
   admits: ({ number }: IssueRow, context) => context.admit(needs.issue("read", context.repo, number)),

@@ -16,8 +16,6 @@ import { unlessShortcutFails } from "../common/shortcut.js";
 import { authorshipOf } from "../common/users.js";
 import { namesOf } from "../items/item.js";
 import { admitLinked } from "../items/linked.js";
-import { ASSIGNEES, LABELS } from "../items/mutation.js";
-import { factsAbout } from "../items/recent.js";
 import type { ItemState } from "../items/types.js";
 import type { Comment } from "../types.js";
 import type { Issue, IssueLinks, LinkedItem } from "./types.js";
@@ -54,7 +52,7 @@ interface IssueNode
 const LINKED =
   "number title state url author{__typename login} authorAssociation repository{nameWithOwner isPrivate}";
 const BASICS = `number title state stateReason url body locked createdAt updatedAt ${AUTHOR} milestone{title}
-${LABELS} ${ASSIGNEES}
+labels(first:100){nodes{name}} assignees(first:100){nodes{__typename login}}
 comments(first:100){totalCount ${PAGE_INFO} nodes{${COMMENT_FIELDS}}}`;
 
 /** The fields that an Enterprise Server may lack, or a token may be refused. GitHub allows no more links than these. */
@@ -81,24 +79,19 @@ async function query(
   const refused = new Set<Extra>();
   const lacking = new Set<Extra>();
   try {
-    const { issue, labels } = await queryRepository<{ issue: IssueNode | null } & Pick<IssueNode, "labels">>(
-      context,
-      {
-        // The repository's labels cost no point more, and save a request if the issue is labelled next.
-        fields: `issue(number:$number){${BASICS} ${extras.map((name) => name + EXTRAS[name]).join(" ")}} ${LABELS}`,
-        variables: { number: ["Int!", number] },
-        isSmall: true,
-        tolerate({ type, message, path }) {
-          const unknown = extras.find((name) => message.includes(`Field '${name}' doesn't exist`));
-          if (unknown) lacking.add(unknown);
-          const denied =
-            (type === "FORBIDDEN" || type === "NOT_FOUND") && extras.find((name) => name === path?.[2]);
-          if (denied) refused.add(denied);
-          return Boolean(denied) || path?.[1] === "labels";
-        },
+    const { issue } = await queryRepository<{ issue: IssueNode | null }>(context, {
+      fields: `issue(number:$number){${BASICS} ${extras.map((name) => name + EXTRAS[name]).join(" ")}}`,
+      variables: { number: ["Int!", number] },
+      isSmall: true,
+      tolerate({ type, message, path }) {
+        const unknown = extras.find((name) => message.includes(`Field '${name}' doesn't exist`));
+        if (unknown) lacking.add(unknown);
+        const denied =
+          (type === "FORBIDDEN" || type === "NOT_FOUND") && extras.find((name) => name === path?.[2]);
+        if (denied) refused.add(denied);
+        return Boolean(denied);
       },
-    );
-    context.noteRecent(factsAbout(context.repo, issue ? [number] : [], namesOf(nodesOf(labels))));
+    });
     return [issue, refused];
   } catch (error) {
     if (lacking.size === 0) throw error;

@@ -1,56 +1,17 @@
 import * as z from "zod";
 import { defineWrite } from "../../define/define.js";
 import { optional } from "../../define/fields.js";
-import type { Context } from "../../define/operation.js";
 import { onIssue } from "../items/fields.js";
 import { readIssue } from "../items/item.js";
-import { type Outline, readOutline } from "../items/outline.js";
-import { wasJustRead } from "../items/recent.js";
+import { readOutline } from "../items/outline.js";
 import { renderUpdate, sendUpdate } from "../items/send-update.js";
 import type { UpdatedItem } from "../items/types.js";
-import {
-  type Changes,
-  checkUpdate,
-  needsWholeItem,
-  planUpdate,
-  updateFields,
-  updatePermissions,
-} from "../items/update.js";
+import { checkUpdate, needsWholeItem, planUpdate, updateFields, updatePermissions } from "../items/update.js";
 import { updatingTogether } from "../items/update-together.js";
 import { findType } from "./issue-type.js";
-import { blockers, type IssueName, NONE, otherIssue, typeAndLinks } from "./link-fields.js";
+import { blockers, NONE, otherIssue, typeAndLinks } from "./link-fields.js";
 import { permissionsElsewhere, planDuplicate, planLinks } from "./plan-links.js";
 import { sendLinks } from "./send-links.js";
-
-/** The fields whose plan reads nothing of the issue but its kind. */
-const REST_ON_KIND = [
-  "repo",
-  "number",
-  "state",
-  "reason",
-  "type",
-  "milestone",
-  "clearMilestone",
-  "addLabels",
-  "removeLabels",
-  "addAssignees",
-  "removeAssignees",
-];
-
-/** As little of the issue as the update needs, which may be nothing. */
-function readForUpdate(
-  context: Context,
-  input: Changes & { parent?: IssueName },
-): Promise<Outline> | undefined {
-  const { number, addLabels, parent } = input;
-  if (needsWholeItem(input) || parent !== undefined) return readIssue(context, number, "update");
-  const restsOnKind = Object.entries(input).every(
-    ([key, value]) => value === undefined || REST_ON_KIND.includes(key),
-  );
-  return restsOnKind && wasJustRead(context, number, addLabels)
-    ? undefined
-    : readOutline(context, "issue", number, "update");
-}
 
 export const update = defineWrite({
   description: "Edit, label, assign, link, close or reopen an issue.",
@@ -89,13 +50,16 @@ export const update = defineWrite({
   async plan(input, context) {
     const { number, duplicateOf } = input;
     const [state, reason] = duplicateOf ? (["closed", "duplicate"] as const) : [input.state, input.reason];
-    const reading = readForUpdate(context, input);
-    const [issue, draft, type, { links, ...linking }, original] = await Promise.all([
+    const reading =
+      needsWholeItem(input) || input.parent !== undefined
+        ? readIssue(context, number, "update")
+        : readOutline(context, "issue", number, "update");
+    const [{ id }, draft, type, { links, ...linking }, original] = await Promise.all([
       reading,
       planUpdate(context, "issue", { ...input, state }, reading),
       findType(context, input.type),
       planLinks(context, input, reading),
-      duplicateOf && reading ? planDuplicate(context, duplicateOf, number, reading) : undefined,
+      duplicateOf ? planDuplicate(context, duplicateOf, number, reading) : undefined,
     ]);
     // Enterprise Server's GraphQL may not know of duplicates yet.
     const originalNode = context.api.host.kind === "enterprise-server" ? undefined : original?.nodeId;
@@ -117,7 +81,7 @@ export const update = defineWrite({
         reason,
         type,
         duplicateOf: original?.id,
-        linking: links && issue && { id: issue.id, links },
+        linking: links && { id, links },
       },
     };
   },

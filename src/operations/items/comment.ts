@@ -15,7 +15,6 @@ import { type Kind, mayShow, NOUNS, type RawComment } from "./item.js";
 import { findKeyed, isUntouched, refuseUnseenEdit } from "./keyed.js";
 import { readOutline } from "./outline.js";
 import { itemPermissions } from "./permissions.js";
-import { wasJustRead } from "./recent.js";
 import { KEY_MARKER_START, seenComment } from "./seen.js";
 import type { PostedComment } from "./types.js";
 
@@ -125,7 +124,7 @@ export function defineComment(kind: Kind): WriteOperation<CommentInput, PostedCo
     async plan({ number, body: given, key }, context) {
       const marker = key === undefined ? undefined : markerOf(key);
       const [item, [earlier, ...younger]] = await Promise.all([
-        isIssue && wasJustRead(context, number) ? undefined : readOutline(context, kind, number, "comment"),
+        readOutline(context, kind, number, "comment"),
         marker === undefined ? [] : findKeyed(context, number, marker),
       ]);
       if (earlier) await refuseUnseenEdit(context, earlier);
@@ -145,7 +144,7 @@ export function defineComment(kind: Kind): WriteOperation<CommentInput, PostedCo
       return {
         summary: `${verb} on ${NOUNS[kind]} ${context.repo.fullName}#${number}`,
         preview: [
-          { label: "Title", value: showsItem ? item?.title : undefined, aside: true },
+          { label: "Title", value: showsItem ? item.title : undefined, aside: true },
           { label: "Replaces", value: earlier?.html_url },
           { label: "Deletes its duplicates", value: duplicates.map(({ html_url }) => html_url) },
           planned?.preview ?? { label: "Comment", text: body },

@@ -36,7 +36,7 @@ export const updateFields = lazy(() => ({
   clearMilestone: optional(z.boolean(), "`true` takes it out of its milestone."),
 }));
 
-export type Changes = z.infer<z.ZodObject<ReturnType<typeof updateFields>>> & { number: number };
+type Changes = z.infer<z.ZodObject<ReturnType<typeof updateFields>>> & { number: number };
 
 /** The node ids that a plan has come across, which a mutation takes in place of numbers and names. */
 export interface PlannedNodes {
@@ -110,15 +110,12 @@ export function needsWholeItem({ body, edits, setLabels }: Changes): boolean {
   return [body, edits, setLabels].some((change) => change !== undefined);
 }
 
-/**
- * Plans what issues and pull requests share.
- * @param reading Undefined if the update rests on nothing of the item, and its labels are known to exist.
- */
+/** Plans what issues and pull requests share. */
 export async function planUpdate(
   context: Context,
   kind: Kind,
   input: Changes,
-  reading: Promise<Outline & Pick<RawItem, "body" | "labels">> | undefined,
+  reading: Promise<Outline & Pick<RawItem, "body" | "labels">>,
 ): Promise<Draft<Update>> {
   const { number, title, state, setLabels, addLabels = [], removeLabels = [] } = input;
   const [raw, milestone, addAssignees, removeAssignees, { existing, newLabels }] = await Promise.all([
@@ -126,24 +123,24 @@ export async function planUpdate(
     input.milestone === undefined ? undefined : findMilestone(context, input.milestone),
     resolveMe(context.api, input.addAssignees),
     resolveMe(context.api, input.removeAssignees),
-    checkLabels(context, reading && (setLabels ?? addLabels)),
+    checkLabels(context, setLabels ?? addLabels),
   ]);
-  const current = raw?.body ?? "";
+  const current = raw.body ?? "";
   const showsState = mayShow(context, kind, number);
   const replaced = { current: seenBody(number, current), label: "New description", mayShow: showsState };
   const planned =
     input.body === undefined && !input.edits ? undefined : await planText(context, input, replaced);
   const body = planned?.text;
-  if (raw) await checkTitle(context, seenTitle(number, raw.title), title);
+  await checkTitle(context, seenTitle(number, raw.title), title);
   const labels = setLabels && {
     set: setLabels,
-    removed: namesOf(raw?.labels).filter((name) => !includesName(setLabels, name)),
+    removed: namesOf(raw.labels).filter((name) => !includesName(setLabels, name)),
   };
   const verb = state === undefined ? "Update" : { open: "Reopen", closed: "Close" }[state];
   return {
     summary: `${verb} ${NOUNS[kind]} ${context.repo.fullName}#${number}`,
     preview: [
-      { label: "Title now", value: showsState ? raw?.title : undefined, aside: title === undefined },
+      { label: "Title now", value: showsState ? raw.title : undefined, aside: title === undefined },
       { label: "New title", value: title },
       ...(planned ? [planned.preview] : []),
       { label: "State", value: state },
@@ -162,7 +159,7 @@ export async function planUpdate(
     cannotGoStale: kind === "issue" && [title, body, labels, milestone].every((one) => one === undefined),
     payload: {
       newLabels,
-      nodes: raw && {
+      nodes: {
         item: raw.node_id,
         isOpen: raw.state === "open",
         labels: existing
@@ -179,7 +176,7 @@ export async function planUpdate(
       addAssignees,
       removeAssignees,
       milestone: input.clearMilestone ? null : milestone?.number,
-      replaces: await sha256(JSON.stringify([title && raw?.title, body === undefined ? null : current])),
+      replaces: await sha256(JSON.stringify([title && raw.title, body === undefined ? null : current])),
       showsState,
     },
   };
