@@ -29,15 +29,18 @@ export const MAX_CURSOR_LENGTH = 400;
 
 /** @param query Identifies the call, apart from its cursor and limit. */
 export async function encodeCursor(query: string, { piece, text }: Position): Promise<string> {
-  const fields = [piece.index || "", piece.pageSize, piece.version, text?.section, text?.offset, text?.mark];
+  // The page size is always there, so that no cursor can be taken for a decimal number.
+  const fields = [piece.index || "", piece.pageSize ?? 0, piece.version, text?.section, text?.offset, text?.mark];
   const body = [...fields, piece.from].join(".");
-  return `${await fingerprint(`${body}\n${query}`)}.${body}`;
+  // Dots at the end would read as an ellipsis, and be left out by whoever copies the cursor.
+  return `${await fingerprint(`${body}\n${query}`)}.${piece.from ? body : body.replace(/\.+$/, "")}`;
 }
 
 export async function decodeCursor(query: string, cursor: string): Promise<Position> {
   const [check, ...fields] = cursor.split(".");
+  while (fields.length < 7) fields.push("");
   const [index, pageSize, version, section, offset, mark, ...from] = fields;
-  const isNumeric = fields.length >= 7 && fields.slice(0, 6).every((field) => /^\d{0,10}$/.test(field));
+  const isNumeric = fields.slice(0, 6).every((field) => /^\d{0,10}$/.test(field));
   if (!isNumeric || check !== (await fingerprint(`${fields.join(".")}\n${query}`))) {
     throw invalidInput(
       "cursor: it does not belong to this query. Pass it unchanged, with the other arguments of the call that gave it.",
