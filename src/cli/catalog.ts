@@ -108,7 +108,7 @@ export function findCommand(module: string, verb: string): Command {
   const verbs = commandsOf(module).map(verbOf);
   const listing =
     verbs.length > 0 ? `The verbs of ${module} are ${verbs.join(", ")}.` : "See hubkeep --help.";
-  const advice = near ? `Did you mean: hubkeep ${near}` : listing;
+  const advice = near && near !== module ? `Did you mean: hubkeep ${near}` : listing;
   throw new UsageError(`There is no command ${quote(`${module} ${verb}`.trim())}. ${advice}`);
 }
 

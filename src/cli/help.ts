@@ -68,7 +68,7 @@ export function generalHelp(): string {
     columns(MODULES.map((module) => [module, verbsOf(module)])),
     columns([...own, ["help COMMAND", "Explain each flag of a command, and what its token needs."]]),
     flagRows(Object.values(OPTIONS)),
-    "Any text or JSON can come from a file, or with - from standard input: --body-file FILE.\nReads joined by + run at once. Each has its own flags, but those before the first are for all.",
+    "Any text or JSON can come from a file, or with - from standard input: --body-file FILE.\nReads joined by + run at once. Each has its own flags, but -R before the first is for all.",
     examples([
       "pulls diff 7",
       "ci failures https://github.com/acme/app/pull/7",

@@ -1,5 +1,5 @@
 import { OPTIONS, tokensOf } from "./arguments.js";
-import { findCommand, isOwnCommand, optionsOf } from "./catalog.js";
+import { findCommand, isOwnCommand, MODULES, optionsOf } from "./catalog.js";
 import { UsageError } from "./exit.js";
 import type { Command } from "./types.js";
 
@@ -37,22 +37,38 @@ export function splitLine(args: readonly string[]): Line {
   };
 }
 
+/** The read that follows a `+`. It may repeat the program's name, as the headings of the output do. */
+function lineAfterPlus(args: readonly string[]): Line {
+  const line = splitLine(args[0] === "hubkeep" ? args.slice(1) : args);
+  const { module, verb } = line;
+  if (module === undefined || (verb === undefined && !isOwnCommand(module) && !MODULES.includes(module)))
+    throw new UsageError(
+      "A command must follow +. Quote a value that has spaces, and put -- before one that is a plus sign.",
+    );
+  if (isOwnCommand(module)) throw new UsageError(`+ joins only reads. Run ${module} by itself.`);
+  return line;
+}
+
+/** The value of a command's own flag, when the flag stands too early, would be taken for the command's name. */
+function refuseEarlyFlag({ module = "", verb = "", leading }: Line): void {
+  const flag = leading.at(-1) ?? "";
+  const isShared = Object.values(OPTIONS).some(({ name }) => flag === `--${name}`);
+  if (/^--[\w-]+$/.test(flag) && !isShared && !MODULES.includes(module) && MODULES.includes(verb))
+    throw new UsageError(`Put ${flag} after the name of the command that it is for.`);
+}
+
 /** The operations of a line, which `+` joins, each with its arguments. The first one's leading flags are for all. */
-export function commandsIn({
-  module = "",
-  verb = "",
-  leading,
-  rest,
-}: Line): { command: Command; args: string[] }[] {
+export function commandsIn(line: Line): { command: Command; args: string[] }[] {
+  const { module = "", verb = "", leading, rest } = line;
+  if (module === "+") throw new UsageError("+ must stand between two commands.");
+  refuseEarlyFlag(line);
   const command = findCommand(module, verb);
   // Only the command's own flags tell whether a `+` is the value of one.
   const end = tokensOf(rest, optionsOf(command)).find(
     (token) => token.kind === "option-terminator" || (token.kind === "positional" && token.value === "+"),
   );
   if (end?.kind !== "positional") return [{ command, args: [...leading, ...rest] }];
-  const next = splitLine(rest.slice(end.index + 1));
-  if (next.module === undefined)
-    throw new UsageError("A command must follow +. Put -- before an argument that is a plus sign.");
+  const next = lineAfterPlus(rest.slice(end.index + 1));
   return [
     { command, args: [...leading, ...rest.slice(0, end.index)] },
     ...commandsIn({ ...next, leading, rest: [...next.leading, ...next.rest] }),

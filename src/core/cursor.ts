@@ -30,7 +30,14 @@ export const MAX_CURSOR_LENGTH = 400;
 /** @param query Identifies the call, apart from its cursor and limit. */
 export async function encodeCursor(query: string, { piece, text }: Position): Promise<string> {
   // The page size is always there, so that no cursor can be taken for a decimal number.
-  const fields = [piece.index || "", piece.pageSize ?? 0, piece.version, text?.section, text?.offset, text?.mark];
+  const fields = [
+    piece.index || "",
+    piece.pageSize ?? 0,
+    piece.version,
+    text?.section,
+    text?.offset,
+    text?.mark,
+  ];
   const body = [...fields, piece.from].join(".");
   // Dots at the end would read as an ellipsis, and be left out by whoever copies the cursor.
   return `${await fingerprint(`${body}\n${query}`)}.${piece.from ? body : body.replace(/\.+$/, "")}`;

@@ -80,9 +80,22 @@ it("asks once about all the reads that need it", async () => {
   expect((await hubkeep("issues list + pulls list")).out).toMatch(/It crashes.*Mend it/s);
 });
 
+it("takes the program's name again after a +", async () => {
+  const { hubkeep } = await seeded();
+  const repeated = await hubkeep("issues list + hubkeep pulls list");
+  expect(repeated).toMatchObject({ code: 0, out: (await hubkeep("issues list + pulls list")).out });
+});
+
 it.each([
   ["issues list + issues comment 1 --body Hi", "+ joins only reads"],
   ["issues list +", "A command must follow +"],
+  ["search issues a + b", "Quote a value that has spaces"],
+  ["+ issues list", "+ must stand between two commands"],
+  ["issues list + + pulls list", "+ must stand between two commands"],
+  ["issues list + pulls", "The verbs of pulls are"],
+  ["issues list + doctor", "Run doctor by itself"],
+  ["issues list + hubkeep issues comment 1 --body Hi", "+ joins only reads"],
+  ["--limit 1 issues list + pulls list", "Put --limit after the name of the command"],
   ["issues list + puls list", "Did you mean: hubkeep pulls list"],
   ["issues list + pulls list --limt 5", "Did you mean --limit?"],
   ["issues list --config a + pulls list --config b", "--config is given twice"],
