@@ -1,4 +1,4 @@
-import { parseBlocks } from "../render/blocks.js";
+import { parseBlocks } from "../render/gfm/blocks.js";
 import { literal } from "../render/markdown.js";
 import { Locator, type WantedLines } from "./locate.js";
 import { numberLines } from "./numbered.js";

@@ -1,7 +1,7 @@
 import { GitHubError } from "../core/errors.js";
-import { numberOf } from "./numbering.js";
-import { findRegions } from "./regions.js";
-import { outside, type Span } from "./spans.js";
+import { findRegions } from "./gfm/regions.js";
+import { outside, type Span } from "./gfm/spans.js";
+import { numberOf } from "./marker-number.js";
 
 // Unlike hidden text, what is folded here is no secret from the reader: it is only long, and can be asked for.
 

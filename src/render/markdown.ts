@@ -1,4 +1,4 @@
-import { backtickRuns } from "./inlines.js";
+import { backtickRuns } from "./gfm/inlines.js";
 import { replaceInvisibleRuns, showInvisible, spellCharacter } from "./invisible.js";
 
 const LINE_BREAK = /\r\n|[\n\v\f\r\u0085\u2028\u2029]/g;

@@ -1,9 +1,9 @@
 import { GitHubError } from "../core/errors.js";
 import { hasFoldMarker, unfoldMarkup } from "./folds.js";
+import { findRegions } from "./gfm/regions.js";
+import type { Span } from "./gfm/spans.js";
 import { replaceInvisibleRuns, spellCharacter } from "./invisible.js";
-import { numberOf } from "./numbering.js";
-import { findRegions } from "./regions.js";
-import type { Span } from "./spans.js";
+import { numberOf } from "./marker-number.js";
 
 const PLACEHOLDER = /<!--hidden [1-9]\d{0,6}-->/g;
 const SPELLING = /<U\+[0-9A-F]{4,5}>/g;

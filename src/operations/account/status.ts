@@ -3,9 +3,9 @@ import type { Reader } from "../../core/api.js";
 import { undefinedOn } from "../../core/errors.js";
 import { route } from "../../core/route.js";
 import { defineRead } from "../../define/define.js";
+import { viewerLogin } from "../../define/viewer.js";
 import { line } from "../../render/line.js";
 import { facts, mention } from "../common/format.js";
-import { viewerLogin } from "../common/users.js";
 import type { AccountStatus, Quota } from "./types.js";
 
 interface RawRateLimit {

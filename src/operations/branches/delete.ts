@@ -8,16 +8,9 @@ import { needs } from "../../permissions/needs.js";
 import { identifier, line } from "../../render/line.js";
 import { plural, shortSha } from "../common/format.js";
 import { type Connection, nodesOf, queryRepository } from "../common/graphql.js";
+import { explainRefusedMove, moveBranch, NO_COMMIT } from "../common/move-branch.js";
 import { forgetNewBranch, onceBranchIsSeen } from "../common/new-branch.js";
-import {
-  exactBranch,
-  explainRefusedMove,
-  moveBranch,
-  NO_COMMIT,
-  qualifiedBranch,
-  type RawRef,
-  readHead,
-} from "../common/refs.js";
+import { exactBranch, qualifiedBranch, type RawRef, readHead } from "../common/refs.js";
 import { strandsOthersCommits } from "./stranded.js";
 import type { DeletedBranch } from "./types.js";
 

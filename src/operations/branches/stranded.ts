@@ -1,10 +1,10 @@
 import { sameName } from "../../core/names.js";
 import { route, segments } from "../../core/route.js";
 import type { Source } from "../../define/operation.js";
+import { viewerLogin } from "../../define/viewer.js";
 import { type Connection, nodesOf, queryRepository } from "../common/graphql.js";
 import { qualifiedBranch } from "../common/refs.js";
 import { unlessShortcutFails } from "../common/shortcut.js";
-import { viewerLogin } from "../common/users.js";
 
 const PER_PAGE = 100;
 

@@ -13,19 +13,11 @@ import { type ComparedFiles, MAX_COMPARED_FILES } from "../common/comparison.js"
 import { listIfLong } from "../common/diff-pages.js";
 import { fileDiffSection, fileListSection } from "../common/diff-view.js";
 import { withExactPatches } from "../common/exact-patches.js";
-import {
-  explainHugeDiff,
-  findUnmatched,
-  finishDiffs,
-  noMatchNotice,
-  onPaths,
-  selectDiffs,
-  unmatchedNotice,
-  withLockFiles,
-} from "../common/file-diffs.js";
+import { explainHugeDiff, finishDiffs, onPaths, selectDiffs, withLockFiles } from "../common/file-diffs.js";
 import { plural, shortSha } from "../common/format.js";
 import { isRevisionName, pinRef } from "../common/pin-ref.js";
 import { explainRevision } from "../common/revision.js";
+import { findUnmatched, noMatchNotice, unmatchedNotice } from "../common/unmatched-paths.js";
 import { unsentNotice } from "../common/unsent-patches.js";
 import { commitTable, type RawCommit, toCommit } from "./commit.js";
 import type { Comparison } from "./types.js";

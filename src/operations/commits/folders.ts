@@ -1,7 +1,7 @@
 import { invalidInput, quoted } from "../../core/errors.js";
 import { route } from "../../core/route.js";
 import type { Source } from "../../define/operation.js";
-import { DIRECTORY, type Entries, type PathEntry } from "../common/entries.js";
+import { DIRECTORY, type Entries, type PathEntry } from "../common/entry.js";
 import { type Change, MAX_CHANGES } from "./changes.js";
 
 interface RawTree {

@@ -7,18 +7,11 @@ import { notice } from "../../render/sections.js";
 import { type DiffPage, takeDiff } from "../common/diff-pages.js";
 import { fileDiffSection, fileListSection } from "../common/diff-view.js";
 import { withExactPatches } from "../common/exact-patches.js";
-import {
-  explainHugeDiff,
-  findUnmatched,
-  finishDiffs,
-  onPaths,
-  type RawFile,
-  selectDiffs,
-  unmatchedNotice,
-} from "../common/file-diffs.js";
+import { explainHugeDiff, finishDiffs, onPaths, type RawFile, selectDiffs } from "../common/file-diffs.js";
 import { authorCell, authorOf, day, facts, listed, shortSha } from "../common/format.js";
 import { pinRef, revisionName } from "../common/pin-ref.js";
 import { explainRevision } from "../common/revision.js";
+import { findUnmatched, unmatchedNotice } from "../common/unmatched-paths.js";
 import { unsentNotice } from "../common/unsent-patches.js";
 import { type RawCommit, toCommit } from "./commit.js";
 import type { CommitDetails } from "./types.js";

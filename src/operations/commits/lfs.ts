@@ -3,7 +3,7 @@ import { compileAttributes } from "../../core/git-attributes.js";
 import type { Source } from "../../define/operation.js";
 import { attributeFilesOf, attributeTexts } from "../common/attributes.js";
 import { lfsSize, toText } from "../common/blob.js";
-import { isFile } from "../common/entries.js";
+import { isFile } from "../common/entry.js";
 import { type Change, fieldOf, isNewContent } from "./changes.js";
 import type { KnownTree } from "./placement.js";
 import type { Resolved } from "./resolve.js";

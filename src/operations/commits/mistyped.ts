@@ -1,6 +1,6 @@
 import { invalidInput, quoted } from "../../core/errors.js";
 import { hasWrittenOutBreaks } from "../../core/written-out-breaks.js";
-import type { Entries } from "../common/entries.js";
+import type { Entries } from "../common/entry.js";
 import { type Change, fieldOf, isNewContent } from "./changes.js";
 
 const ON_A_MACHINE = /^(?:[A-Za-z]:|~)\//;

@@ -2,17 +2,17 @@ import { GitHubError, quoted } from "../../core/errors.js";
 import type { Context } from "../../define/operation.js";
 import { readStart, type Start } from "../common/branch-start.js";
 import {
-  type Entries,
   entriesOf,
   entriesQuery,
   MOST_PATHS_IN_QUERY,
   type RawEntries,
   readEntries,
 } from "../common/entries.js";
+import type { Entries, WantedPaths } from "../common/entry.js";
 import { noSuchRef } from "../common/pin-ref.js";
 import { checkHead } from "../common/pull.js";
 import { branchExists } from "../common/refs.js";
-import { getEntries, type WantedPaths } from "../common/rest-entries.js";
+import { getEntries } from "../common/rest-entries.js";
 import { type Change, foldersOfNewFiles, hasFinalSlash } from "./changes.js";
 import { withFoldersMoved } from "./folders.js";
 import { attributeFilesToRead } from "./lfs.js";

@@ -2,7 +2,7 @@ import { quoted } from "../../core/errors.js";
 import { foldersAbove } from "../../core/names.js";
 import { hasWindowsSeparator, USE_SLASHES } from "../../core/path-patterns.js";
 import type { Source } from "../../define/operation.js";
-import { DIRECTORY, describeEntry, type Entries, type PathEntry } from "../common/entries.js";
+import { DIRECTORY, describeEntry, type Entries, type PathEntry } from "../common/entry.js";
 import type { Change } from "./changes.js";
 import { filesUnder } from "./folders.js";
 

@@ -1,7 +1,7 @@
 import { markTypedSpellings } from "../../render/invisible.js";
 import { literal } from "../../render/markdown.js";
 import type { PreviewPart } from "../../render/preview.js";
-import { describeEntry, EXECUTABLE, isFile, SUBMODULE } from "../common/entries.js";
+import { describeEntry, EXECUTABLE, isFile, SUBMODULE } from "../common/entry.js";
 import { plural } from "../common/format.js";
 import { splitLines } from "../common/text.js";
 import { type Differ, loadDiffer } from "../common/text-diff.js";

@@ -12,7 +12,7 @@ import {
   SUBMODULE,
   SYMLINK,
   verifiedText,
-} from "../common/entries.js";
+} from "../common/entry.js";
 import { recallSpellings } from "../common/seen-spellings.js";
 import { type Change, fieldOf, isNewContent } from "./changes.js";
 import { newText, withEndings } from "./new-text.js";

@@ -1,6 +1,6 @@
 import { invalidInput, quoted } from "../../core/errors.js";
 import { withoutFinalSlash } from "../../core/names.js";
-import { DIRECTORY, describeEntry, type Entries } from "../common/entries.js";
+import { DIRECTORY, describeEntry, type Entries } from "../common/entry.js";
 import type { Change } from "./changes.js";
 
 export function withoutSlashes(change: Change): Change {

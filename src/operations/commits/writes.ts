@@ -1,5 +1,5 @@
 import { toBase64 } from "../common/blob.js";
-import { DIRECTORY, EXECUTABLE, type PathEntry, PLAIN_FILE, SUBMODULE } from "../common/entries.js";
+import { DIRECTORY, EXECUTABLE, type PathEntry, PLAIN_FILE, SUBMODULE } from "../common/entry.js";
 import type { FileWrite } from "./payload.js";
 import { type KnownTree, needsRoom } from "./placement.js";
 import type { Resolved } from "./resolve.js";

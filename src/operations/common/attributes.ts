@@ -1,7 +1,8 @@
 import { type Attributes, attributeFilesFor, compileAttributes } from "../../core/git-attributes.js";
 import type { Source } from "../../define/operation.js";
 import { readBlob, toText } from "./blob.js";
-import { type Entries, isFile, queryEntries, verifiedText } from "./entries.js";
+import { queryEntries } from "./entries.js";
+import { type Entries, isFile, verifiedText } from "./entry.js";
 
 /** The `.gitattributes` files that can speak of any of these paths. */
 export function attributeFilesOf(paths: readonly string[]): string[] {

@@ -1,20 +1,12 @@
-import type { Context, Source } from "../../define/operation.js";
-import { blobSha, isExact, lfsSize, readBlob, toBytes, toText } from "./blob.js";
+import type { Source } from "../../define/operation.js";
 import { queryCommit } from "./commit-query.js";
+import type { Entries, PathEntry, WantedPaths } from "./entry.js";
 import { queryRepository, type RepositoryQuery } from "./graphql.js";
 import { noSuchRef } from "./pin-ref.js";
-import { type Entries, getCommit, getEntries, type PathEntry, type WantedPaths } from "./rest-entries.js";
+import { getCommit, getEntries } from "./rest-entries.js";
 import { queryOrGet } from "./shortcut.js";
 
-export type { Entries, PathEntry };
-
 export type RawEntries = Record<`entry${number}`, PathEntry | null | undefined>;
-
-export const PLAIN_FILE = 0o100644;
-export const EXECUTABLE = 0o100755;
-export const DIRECTORY = 0o040000;
-export const SYMLINK = 0o120000;
-export const SUBMODULE = 0o160000;
 
 /** GitHub gives up on a query that asks for too much. */
 export const MOST_PATHS_IN_QUERY = 300;
@@ -123,43 +115,4 @@ export function readEntriesAt(
   const readEach = (): Promise<(Entries | undefined)[]> =>
     Promise.all(wanted.map(({ commit, ...paths }) => readEntries(source, commit, paths)));
   return count > MOST_PATHS_IN_QUERY ? readEach() : queryOrGet(query, readEach);
-}
-
-/** A plain or an executable file. */
-export function isFile({ mode }: Pick<PathEntry, "mode">): boolean {
-  return mode !== DIRECTORY && mode !== SYMLINK && mode !== SUBMODULE;
-}
-
-export function describeEntry({ mode }: Pick<PathEntry, "mode">): string {
-  if (mode === DIRECTORY) return "a directory";
-  return mode === SYMLINK ? "a symlink" : mode === SUBMODULE ? "a submodule" : "a file";
-}
-
-/** GraphQL cuts long text and recodes other encodings without a word, so its text counts only if it has the blob's SHA. */
-export async function verifiedText({ oid, object }: PathEntry): Promise<string | undefined> {
-  const text = object?.text;
-  return typeof text === "string" && (await blobSha(toBytes(text))) === oid ? text : undefined;
-}
-
-/** A file's exact text, or why it cannot be changed as text. */
-export async function editableText(
-  context: Context,
-  entry: PathEntry,
-): Promise<{ text: string } | { refusal: string }> {
-  const { maxFileBytes } = context.limits;
-  if ((entry.object?.byteSize ?? 0) > maxFileBytes) {
-    return { refusal: `is over the limit of ${maxFileBytes} bytes (limits.maxFileBytes)` };
-  }
-  let text = await verifiedText(entry);
-  let isUtf8 = true;
-  if (text === undefined) {
-    const bytes = await readBlob(context, entry.oid);
-    text = toText(bytes);
-    isUtf8 = isExact(text, bytes);
-  }
-  if (text.includes("\0")) return { refusal: "is binary or UTF-16, so it cannot be changed as text" };
-  if (!isUtf8) return { refusal: "is not UTF-8, so changing it as text would corrupt it" };
-  return lfsSize(text) === undefined
-    ? { text }
-    : { refusal: "is stored in Git LFS, so it cannot be changed as text" };
 }

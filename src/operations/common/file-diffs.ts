@@ -1,13 +1,11 @@
 import * as z from "zod";
-import { GitHubError, hasCode, quoted } from "../../core/errors.js";
+import { GitHubError, hasCode } from "../../core/errors.js";
 import { lazy } from "../../core/lazy.js";
-import { compilePaths, compilePattern, isExclusion, type PathTest } from "../../core/path-patterns.js";
+import { compilePaths, type PathTest } from "../../core/path-patterns.js";
 import { clientOnly, optional, pathPatterns } from "../../define/fields.js";
 import type { ReadContext } from "../../define/operation.js";
 import { linesOf } from "../../diff/hunks.js";
-import { identifier, joined, type Line, line } from "../../render/line.js";
-import { notice } from "../../render/sections.js";
-import type { FileDiff, FileStatus, PathMatches } from "../types.js";
+import type { FileDiff, FileStatus } from "../types.js";
 import { markFolded } from "./folded-files.js";
 import { type Ends, FEW_FILES, fillInPatches, isUnsent } from "./unsent-patches.js";
 
@@ -36,8 +34,6 @@ const BINARY_NAME =
 const EMPTY_BLOB = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
 /** GitHub makes patches for no more files than this. */
 const MAX_PATCHED_FILES = 300;
-
-const MOST_PATHS_NAMED = 3;
 
 export const onPaths = lazy(() => ({
   paths: optional(
@@ -84,7 +80,7 @@ export function toFileDiff(raw: RawFile, trustsRenames = false): FileDiff {
   };
 }
 
-function isSelected({ filename, previous_filename: previous }: RawFile, fits: PathTest): boolean {
+export function isSelected({ filename, previous_filename: previous }: RawFile, fits: PathTest): boolean {
   return fits(filename) || (previous !== undefined && fits(previous));
 }
 
@@ -143,42 +139,6 @@ export async function finishDiffs(
   );
   // A lock file has a patch here only if it was asked for.
   return markFolded(context, files, attributesAt, (file) => isLockFile(file) || isNamed(file, paths));
-}
-
-/**
- * The result's `unmatchedPaths`, if there are any.
- * @param files Every changed file, or undefined where some were not seen.
- */
-export function findUnmatched(
-  files: readonly RawFile[] | undefined,
-  paths: readonly string[] = [],
-): PathMatches {
-  const unmatchedPaths = paths.filter((wanted) => {
-    if (!files || isExclusion(wanted)) return false;
-    const fits = compilePattern(wanted);
-    return !files.some((file) => isSelected(file, fits));
-  });
-  return unmatchedPaths.length > 0 ? { unmatchedPaths } : {};
-}
-
-/** For a diff in which `paths` select nothing. Unless GitHub listed every file, one past its cap may match. */
-export function noMatchNotice({ unmatchedPaths }: PathMatches): Line | undefined {
-  return notice(
-    unmatchedPaths ? "No changed file matches paths." : "None of the files that GitHub lists matches paths.",
-  );
-}
-
-/** For a page that has files. One without says that nothing matches. */
-export function unmatchedNotice({
-  files,
-  unmatchedPaths = [],
-}: PathMatches & { files: FileDiff[] }): Line | undefined {
-  if (files.length === 0 || unmatchedPaths.length === 0) return undefined;
-  const names = unmatchedPaths.slice(0, MOST_PATHS_NAMED).map((name) => identifier(quoted(name)));
-  const others = unmatchedPaths.length - names.length;
-  return notice(
-    line`No changed file matches ${joined(names, ", ")}${others > 0 ? ` or ${others} more of paths` : ""}.`,
-  );
 }
 
 /** GitHub gives up on a huge diff with a 422, as if the input were wrong. */

@@ -4,7 +4,7 @@ import { parseRepo, sameName } from "../../core/names.js";
 import { documented, inRepo, optional } from "../../define/fields.js";
 import type { Scope } from "../../permissions/needs.js";
 import { EVERYWHERE } from "../../permissions/needs.js";
-import { ownerName } from "./span.js";
+import { ownerName } from "./across-repos.js";
 
 // For a read of what concerns the account, which covers every repository unless it is told otherwise.
 

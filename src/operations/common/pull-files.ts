@@ -65,13 +65,3 @@ export async function* pullFilePages(
     yield { pull, files: await withExactPatches(context, address, files), next };
   }
 }
-
-/** The commit that a pull request's diff starts from. */
-export async function mergeBaseOf({ api, repo }: Source, { base, head }: RawPull): Promise<string> {
-  // Only the first page carries the files, which are not wanted here.
-  const comparison = await api.get<{ merge_base_commit: { sha: string } }>(
-    route`/repos/${repo}/compare/${base.sha}...${head.sha}`,
-    { query: { per_page: 1, page: 2 }, shape: { commits: ["sha"] } },
-  );
-  return comparison.merge_base_commit.sha;
-}

@@ -2,24 +2,10 @@ import { GitHubError, quoted, undefinedOn } from "../../core/errors.js";
 import { route } from "../../core/route.js";
 import type { Source } from "../../define/operation.js";
 import { MOST_QUERIED_BYTES, readBlob, toText } from "./blob.js";
+import type { Entries, PathEntry, WantedPaths } from "./entry.js";
 import { pinRef } from "./pin-ref.js";
 
 // What GraphQL says of a commit and its paths in one request, put together from REST for when it does not answer.
-
-export interface PathEntry {
-  mode: number;
-  oid: string;
-  object?: { byteSize?: number; text?: string | null } | null;
-}
-
-/** What is at each path that was asked for. */
-export type Entries = ReadonlyMap<string, PathEntry | undefined>;
-
-export interface WantedPaths {
-  /** Those whose text is wanted too. */
-  files?: readonly string[];
-  others?: readonly string[];
-}
 
 interface RawTree {
   truncated?: boolean;

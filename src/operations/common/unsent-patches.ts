@@ -6,7 +6,8 @@ import { type Line, line } from "../../render/line.js";
 import { notice } from "../../render/sections.js";
 import type { FileDiff } from "../types.js";
 import { readBlob, toText } from "./blob.js";
-import { readEntries, SUBMODULE } from "./entries.js";
+import { readEntries } from "./entries.js";
+import { SUBMODULE } from "./entry.js";
 import { plural } from "./format.js";
 
 /** The files whose patches one page of a diff makes from their blobs, when `paths` selects them. */

@@ -3,8 +3,6 @@ import { viewerLogin } from "../../define/viewer.js";
 import type { Association, Authorship } from "../types.js";
 import { loginOf, type RawActor } from "./graphql.js";
 
-export { viewerLogin };
-
 export interface RawUser {
   login: string;
   type?: string;

@@ -6,7 +6,7 @@ import { continued, documented, inRepo, path } from "../../define/fields.js";
 import type { Context } from "../../define/operation.js";
 import { type CommitWithPulls, PULLS_OF_COMMIT, pullsOf } from "../commits/pull-links.js";
 import { queryCommit } from "../common/commit-query.js";
-import { type PathEntry, verifiedText } from "../common/entries.js";
+import { type PathEntry, verifiedText } from "../common/entry.js";
 import { bodyOf, subjectOf } from "../common/format.js";
 import type { RepositoryQuery } from "../common/graphql.js";
 import { checkLines, inLines, type LineRange } from "../common/line-range.js";

@@ -4,7 +4,7 @@ import type { Source } from "../../define/operation.js";
 import { type DiffLine, linesOf } from "../../diff/hunks.js";
 import { type Allowance, makePatch } from "../../diff/patches.js";
 import { MOST_QUERIED_BYTES, readBlob, toText } from "../common/blob.js";
-import { type PathEntry, verifiedText } from "../common/entries.js";
+import { type PathEntry, verifiedText } from "../common/entry.js";
 import { queryRepository } from "../common/graphql.js";
 import type { Matcher } from "../common/matcher.js";
 import { queryOrGet } from "../common/shortcut.js";

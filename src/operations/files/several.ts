@@ -1,6 +1,7 @@
 import type { Context } from "../../define/operation.js";
 import { toBytes } from "../common/blob.js";
-import { queryEntries, SYMLINK, verifiedText } from "../common/entries.js";
+import { queryEntries } from "../common/entries.js";
+import { SYMLINK, verifiedText } from "../common/entry.js";
 import type { Revision } from "../common/revision.js";
 import { unlessShortcutFails } from "../common/shortcut.js";
 import { classify, readContent } from "./contents.js";

@@ -3,7 +3,8 @@ import { route } from "../../core/route.js";
 import type { Source } from "../../define/operation.js";
 import { type RawCommit, toCommit } from "../commits/commit.js";
 import type { CommitSummary } from "../commits/types.js";
-import { getEntries, type PathEntry } from "../common/rest-entries.js";
+import type { PathEntry } from "../common/entry.js";
+import { getEntries } from "../common/rest-entries.js";
 
 /** One commit that changed a path. */
 export interface PathChange {

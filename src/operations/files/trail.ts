@@ -3,7 +3,7 @@ import { backslashHint } from "../../core/path-patterns.js";
 import { route } from "../../core/route.js";
 import type { Source } from "../../define/operation.js";
 import { queryCommit } from "../common/commit-query.js";
-import type { PathEntry } from "../common/entries.js";
+import type { PathEntry } from "../common/entry.js";
 import type { RawFile } from "../common/file-diffs.js";
 import { type Connection, nodesOf, type RepositoryQuery } from "../common/graphql.js";
 import { getCommit } from "../common/rest-entries.js";

@@ -2,9 +2,9 @@ import { quoted } from "../../core/errors.js";
 import { type Repo, sameName } from "../../core/names.js";
 import { type Line, line } from "../../render/line.js";
 import { notice } from "../../render/sections.js";
-import { accountOf } from "../common/logins.js";
 import { sameText } from "../common/text.js";
 import { loginsOf } from "../common/users.js";
+import { accountOf } from "./copilot.js";
 import { type RawItem, type RawPullItem, toSummary } from "./item.js";
 import type { UpdatedItem } from "./types.js";
 

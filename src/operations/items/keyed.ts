@@ -2,10 +2,10 @@ import { GitHubError, hasCode } from "../../core/errors.js";
 import { sameName } from "../../core/names.js";
 import { route } from "../../core/route.js";
 import type { Context, Source } from "../../define/operation.js";
+import { viewerLogin } from "../../define/viewer.js";
 import { commentName } from "../common/format.js";
 import { scan } from "../common/scan.js";
 import { unlessShortcutFails } from "../common/shortcut.js";
-import { viewerLogin } from "../common/users.js";
 import type { RawComment } from "./item.js";
 
 const EDITOR = "query($id:ID!){node(id:$id){...on Comment{author{login} editor{login}}}}";

@@ -3,7 +3,7 @@ import { type Repo, sameName } from "../../core/names.js";
 import { type Route, route } from "../../core/route.js";
 import { sendOrFind } from "../../define/lost-answer.js";
 import type { SendContext } from "../../define/operation.js";
-import { accountOf } from "../common/logins.js";
+import { accountOf } from "./copilot.js";
 import {
   droppedFrom,
   type ExpectedChange,

@@ -7,9 +7,9 @@ import type { Context } from "../../define/operation.js";
 import { needs } from "../../permissions/needs.js";
 import { identifier, joined, type Line, line, writtenBy } from "../../render/line.js";
 import { notice } from "../../render/sections.js";
+import { LIMITED_BY_POLICY } from "../common/across-repos.js";
 import { authorOf, facts, mention } from "../common/format.js";
 import { AUTHOR, type AuthoredNode, type Connection, nextOf, nodesOf, PAGE_INFO } from "../common/graphql.js";
-import { LIMITED_BY_POLICY } from "../common/span.js";
 import { authorshipOf, loginsOf, type RawUser } from "../common/users.js";
 import {
   FIELDS,

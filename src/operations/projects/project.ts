@@ -4,9 +4,9 @@ import { lazy } from "../../core/lazy.js";
 import { documented, itemNumber } from "../../define/fields.js";
 import type { Context } from "../../define/operation.js";
 import { needFor } from "../../permissions/needs.js";
+import { ownerName } from "../common/across-repos.js";
 import { advising } from "../common/advice.js";
 import { type RepositoryQuery, splitVariables } from "../common/graphql.js";
-import { ownerName } from "../common/span.js";
 import type { ProjectSummary } from "./types.js";
 
 export const ofOwner = lazy(() => ({

@@ -4,8 +4,8 @@ import { type DiffLine, parsePatch } from "../../diff/hunks.js";
 import { writePatch } from "../../diff/patches.js";
 import { enclosing, hasOutline, outlineOf } from "../../outline/index.js";
 import { needs } from "../../permissions/needs.js";
-import { readVersions } from "../common/versions.js";
 import type { FileDiff } from "../types.js";
+import { readVersions } from "./file-versions.js";
 
 /** A longer definition is most often a whole class or suite, which would bury the change. */
 export const MOST_DEFINITION_LINES = 200;

@@ -8,12 +8,12 @@ import {
   withoutLockPatch,
 } from "../common/file-diffs.js";
 import type { RawPull } from "../common/pull.js";
-import { filesCapNotice, mergeBaseOf, type PullFilesPage, pullFilePages } from "../common/pull-files.js";
+import { filesCapNotice, type PullFilesPage, pullFilePages } from "../common/pull-files.js";
 import { headOfPull, lagNotice, type PullHead, queryHead } from "../common/pull-head.js";
 import type { FileDiff } from "../types.js";
 import { withDefinitions } from "./diff-functions.js";
 import { type Doubt, lastReviewed } from "./last-review.js";
-import { type MergeBase, queryMergeBase } from "./merge-base.js";
+import { type MergeBase, mergeBaseOf, queryMergeBase } from "./merge-base.js";
 import { changesSince, type Since } from "./since.js";
 
 export const LAST_REVIEW = "last-review";

@@ -6,15 +6,10 @@ import { type Line, line } from "../../render/line.js";
 import { notice } from "../../render/sections.js";
 import { takeDiff } from "../common/diff-pages.js";
 import { fileDiffSection, fileListSection } from "../common/diff-view.js";
-import {
-  findUnmatched,
-  noMatchNotice,
-  onPaths,
-  unmatchedNotice,
-  withLockFiles,
-} from "../common/file-diffs.js";
+import { onPaths, withLockFiles } from "../common/file-diffs.js";
 import { plural, shortSha } from "../common/format.js";
 import { seenDiff } from "../common/seen-head.js";
+import { findUnmatched, noMatchNotice, unmatchedNotice } from "../common/unmatched-paths.js";
 import { unsentNotice } from "../common/unsent-patches.js";
 import { MOST_DEFINITION_LINES } from "./diff-functions.js";
 import { DiffReader, LAST_REVIEW } from "./diff-reader.js";

@@ -1,6 +1,7 @@
+import { route } from "../../core/route.js";
 import type { Source } from "../../define/operation.js";
 import { type Connection, nodesOf } from "../common/graphql.js";
-import { queryPull } from "../common/pull.js";
+import { queryPull, type RawPull } from "../common/pull.js";
 import { unlessShortcutFails } from "../common/shortcut.js";
 
 /** Each costs a hundredth of a point of quota. */
@@ -43,4 +44,14 @@ export async function queryMergeBase(source: Source, number: number): Promise<Me
   const [sha] = outside;
   const isAllSeen = isWhole(node.commits) && commits.every(({ parents }) => isWhole(parents));
   return sha && outside.size === 1 && isAllSeen ? { head, base, sha } : undefined;
+}
+
+/** The commit that a pull request's diff starts from. */
+export async function mergeBaseOf({ api, repo }: Source, { base, head }: RawPull): Promise<string> {
+  // Only the first page carries the files, which are not wanted here.
+  const comparison = await api.get<{ merge_base_commit: { sha: string } }>(
+    route`/repos/${repo}/compare/${base.sha}...${head.sha}`,
+    { query: { per_page: 1, page: 2 }, shape: { commits: ["sha"] } },
+  );
+  return comparison.merge_base_commit.sha;
 }

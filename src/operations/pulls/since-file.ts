@@ -2,8 +2,8 @@ import { type DiffLine, linesOf } from "../../diff/hunks.js";
 import { type Allowance, makePatch } from "../../diff/patches.js";
 import { replay } from "../../diff/replay.js";
 import { splitLines } from "../common/text.js";
-import type { Version } from "../common/versions.js";
 import type { FileDiff, FileStatus } from "../types.js";
+import type { Version } from "./file-versions.js";
 
 /** One file in the pull request as it was and as it is. It is absent from a commit that lacks it. */
 export interface FileVersions {

@@ -6,14 +6,15 @@ import { timeForAPage } from "../../diff/patches.js";
 import { needs } from "../../permissions/needs.js";
 import { literal } from "../../render/markdown.js";
 import { type ComparedFiles, MAX_COMPARED_FILES, readComparedFiles } from "../common/comparison.js";
-import { EXECUTABLE, PLAIN_FILE, readEntriesAt } from "../common/entries.js";
+import { readEntriesAt } from "../common/entries.js";
+import { EXECUTABLE, PLAIN_FILE } from "../common/entry.js";
 import { type RawFile, toFileDiff } from "../common/file-diffs.js";
 import { prepareFolding } from "../common/folded-files.js";
 import { shortSha } from "../common/format.js";
 import { fullSha } from "../common/pin-ref.js";
 import type { RawPull } from "../common/pull.js";
-import { readVersionsAt } from "../common/versions.js";
 import type { FileDiff } from "../types.js";
+import { readVersionsAt } from "./file-versions.js";
 import type { Doubt } from "./last-review.js";
 import { type Compared, compareFile } from "./since-file.js";
 

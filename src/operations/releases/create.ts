@@ -6,8 +6,8 @@ import { defineWrite } from "../../define/define.js";
 import { documented, inRepo, optional, ref, title } from "../../define/fields.js";
 import { sendOrFind } from "../../define/lost-answer.js";
 import type { SendContext } from "../../define/operation.js";
+import { viewerLogin } from "../../define/viewer.js";
 import { identifier, line } from "../../render/line.js";
-import { viewerLogin } from "../common/users.js";
 import { asLatest, decideLatest, NEVER_LATEST } from "./latest.js";
 import {
   findReleases,

@@ -5,8 +5,8 @@ import { route } from "../../core/route.js";
 import { defineWrite } from "../../define/define.js";
 import { inRepo, optional, text } from "../../define/fields.js";
 import { sendOrFind } from "../../define/lost-answer.js";
+import { viewerLogin } from "../../define/viewer.js";
 import { identifier, line } from "../../render/line.js";
-import { viewerLogin } from "../common/users.js";
 import { findRepository, nameTaken, type RawNewRepository, toNewRepository } from "./new-repository.js";
 import type { NewRepository } from "./types.js";
 

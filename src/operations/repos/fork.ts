@@ -8,11 +8,11 @@ import { inRepo, optional } from "../../define/fields.js";
 import { ofKind } from "../../define/kinds.js";
 import { sendOrFind } from "../../define/lost-answer.js";
 import type { SendContext } from "../../define/operation.js";
+import { viewerLogin } from "../../define/viewer.js";
 import { needFor, needs } from "../../permissions/needs.js";
 import { identifier, line } from "../../render/line.js";
 import { notice } from "../../render/sections.js";
 import { readRepository } from "../common/repository.js";
-import { viewerLogin } from "../common/users.js";
 import { findRepository, nameTaken, type RawNewRepository, toNewRepository } from "./new-repository.js";
 import type { Fork } from "./types.js";
 

@@ -8,7 +8,7 @@ import { defineRead } from "../../define/define.js";
 import { optional, paged } from "../../define/fields.js";
 import { itemView, type Paging, restChunks, table } from "../../define/list.js";
 import { EVERYWHERE, needs, type Scope } from "../../permissions/needs.js";
-import { admitsFrom, ownerName, spanView, takeSpan } from "../common/span.js";
+import { admitsFrom, ownerName, spanView, takeSpan } from "../common/across-repos.js";
 import type { ScopedPage } from "../types.js";
 import { type RawRepository, repositoryTable, toRepositorySummary } from "./repository.js";
 import type { RepositorySummary } from "./types.js";

@@ -18,8 +18,15 @@ import { itemView, type Layout, listView, widened } from "../../define/table.js"
 import type { Scope } from "../../permissions/needs.js";
 import type { Access } from "../../permissions/types.js";
 import type { Line } from "../../render/line.js";
+import {
+  admitsFrom,
+  type Origin,
+  ownerName,
+  scopeNames,
+  spanView,
+  takeSpan,
+} from "../common/across-repos.js";
 import { columnsFor, type Showable } from "../common/show.js";
-import { admitsFrom, type Origin, ownerName, scopeNames, spanView, takeSpan } from "../common/span.js";
 import type { Kind } from "../items/item.js";
 import type { ScopedPage } from "../types.js";
 import { confirmName, explainRefusedSearch, reposInScope, skippedNotice } from "./missing.js";

@@ -1,8 +1,8 @@
 import { GitHubError, hasCode, undefinedOn } from "../../core/errors.js";
 import { parseRepo, type Repo } from "../../core/names.js";
 import type { Context } from "../../define/operation.js";
+import { scopeNames } from "../common/across-repos.js";
 import { readRepository } from "../common/repository.js";
-import { scopeNames } from "../common/span.js";
 
 /** The single repositories, as opposed to whole owners, that the policy lets this call search. */
 export function reposInScope(context: Context): Repo[] {

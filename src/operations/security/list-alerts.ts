@@ -10,8 +10,8 @@ import { needFor } from "../../permissions/needs.js";
 import type { TypedPermission } from "../../permissions/types.js";
 import { line } from "../../render/line.js";
 import { notice } from "../../render/sections.js";
+import { LIMITED_BY_POLICY } from "../common/across-repos.js";
 import { facts } from "../common/format.js";
-import { LIMITED_BY_POLICY } from "../common/span.js";
 import {
   ALERT_TOKEN_SCOPES,
   alertKind,

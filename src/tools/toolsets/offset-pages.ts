@@ -3,7 +3,7 @@ import { GitHubError, invalidInput } from "../../core/errors.js";
 import { fingerprint, stableJson } from "../../core/hash.js";
 import type { Page } from "../../core/sequence.js";
 import type { ReadContext, ReadOperation, Sequence } from "../../define/operation.js";
-import { unmatchedNotice } from "../../operations/common/file-diffs.js";
+import { unmatchedNotice } from "../../operations/common/unmatched-paths.js";
 import { unsentNotice } from "../../operations/common/unsent-patches.js";
 import type { NamedOperation } from "../../operations/registry.js";
 import type { FileDiff } from "../../operations/types.js";

@@ -1,6 +1,7 @@
 import type { Source } from "../../../define/operation.js";
 import { MOST_QUERIED_BYTES, readBlob, toBytes } from "../../common/blob.js";
-import { queryEntries, verifiedText } from "../../common/entries.js";
+import { queryEntries } from "../../common/entries.js";
+import { verifiedText } from "../../common/entry.js";
 import { unlessShortcutFails } from "../../common/shortcut.js";
 import type { TreeEntry } from "../types.js";
 import { type Content, contentOf } from "./kept.js";

@@ -1,6 +1,7 @@
 import { undefinedOn } from "../../core/errors.js";
 import type { Context } from "../../define/operation.js";
-import { type Entries, editableText, isFile, type PathEntry, readEntries, readEntriesAt } from "./entries.js";
+import { readEntries, readEntriesAt } from "../common/entries.js";
+import { type Entries, editableText, isFile, type PathEntry } from "../common/entry.js";
 
 /** GitHub gives up on a query that carries too much text. */
 const FILES_PER_QUERY = 25;

@@ -3,7 +3,7 @@ import { Browser, type Surroundings } from "./browser.js";
 import { hiddenInFence, hiddenInFormulas } from "./drawings.js";
 import { type Inline, type Link, scanInlines } from "./inlines.js";
 import { type LinkDefinition, type LinkTarget, labelKey, leadingDefinitions } from "./links.js";
-import { isAddress, isPictureName, isPlainLabel, languageOf } from "./pointers.js";
+import { isAddress, isPictureName, isPlainLabel, languageOf } from "./passed-on.js";
 import { type Hidden, mergeSpans, outside, type Span, shift } from "./spans.js";
 
 /** What the page leaves out of a text, and what it shows as code. Each list is in order, with no overlaps. */

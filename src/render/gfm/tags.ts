@@ -1,6 +1,6 @@
-import { matchEnd } from "./links.js";
-import { isAddress, isPictureName } from "./pointers.js";
+import { isAddress, isPictureName } from "./passed-on.js";
 import type { Span } from "./spans.js";
+import { matchEnd } from "./spans.js";
 
 /**
  * The allow-list of GitHub's sanitizer (html-pipeline's, with its media elements), and a few elements of

@@ -1,6 +1,6 @@
-import { matchEnd } from "./links.js";
-import { isPictureName } from "./pointers.js";
+import { isPictureName } from "./passed-on.js";
 import type { Span } from "./spans.js";
+import { matchEnd } from "./spans.js";
 
 // GitHub draws formulas, diagrams, maps and models. These find the parts of their source that are not drawn.
 

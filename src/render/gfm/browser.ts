@@ -1,8 +1,8 @@
+import { isInvisible } from "../invisible.js";
 import { isDrawn } from "./drawings.js";
 import { BLOCK_ELEMENTS } from "./html.js";
-import { isInvisible } from "./invisible.js";
-import { matchEnd } from "./links.js";
 import type { Hidden, Span } from "./spans.js";
+import { matchEnd } from "./spans.js";
 import { type Attribute, hiddenAttributes, KNOWN_ELEMENTS, readTagRest, type TagRest } from "./tags.js";
 
 /** An element that Markdown puts around raw HTML. Those opened inside it end with it, and only in it. */

@@ -1,4 +1,5 @@
 import type { Span } from "./spans.js";
+import { matchEnd } from "./spans.js";
 
 /** Where a link leads, as written after its text or in a definition. */
 export interface LinkTarget {
@@ -19,12 +20,6 @@ const LABEL = /\[(?:[^\\[\]]|\\[\s\S]){0,1000}\]/y;
 const LINE_END = /[ \t]*(?=\n|$)/y;
 const BRACKETED_ADDRESS = /<(?:[^\n<>\\]|\\[\s\S])*>/y;
 const PUNCTUATION = /[!-/:-@[-`{-~]/;
-
-/** Where a sticky pattern ends, if it matches at `start`. */
-export function matchEnd(pattern: RegExp, text: string, start: number): number | undefined {
-  pattern.lastIndex = start;
-  return pattern.test(text) ? pattern.lastIndex : undefined;
-}
 
 function skipSpaces(text: string, start: number): number {
   return matchEnd(SPACES, text, start) ?? start;

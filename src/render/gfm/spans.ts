@@ -38,3 +38,9 @@ export function outside<T extends Span>(spans: readonly T[], hidden: readonly Sp
       return (hidden[index]?.start ?? Infinity) > start;
     });
 }
+
+/** Where a sticky pattern ends, if it matches at `start`. */
+export function matchEnd(pattern: RegExp, text: string, start: number): number | undefined {
+  pattern.lastIndex = start;
+  return pattern.test(text) ? pattern.lastIndex : undefined;
+}

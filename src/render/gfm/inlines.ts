@@ -1,6 +1,7 @@
 import { TAG } from "./html.js";
-import { inlineTarget, type LinkTarget, labelAt, labelKey, matchEnd } from "./links.js";
+import { inlineTarget, type LinkTarget, labelAt, labelKey } from "./links.js";
 import type { Span } from "./spans.js";
+import { matchEnd } from "./spans.js";
 
 /** A link or an image. It has a `target` of its own, or the `key` of a definition. */
 export interface Link extends Span {

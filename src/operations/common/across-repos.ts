@@ -13,6 +13,8 @@ import { notice, type View } from "../../render/sections.js";
 import type { ScopedPage } from "../types.js";
 import { plural } from "./format.js";
 
+// For reads that span several repositories, such as a search, of which the policy may allow only some.
+
 export const LIMITED_BY_POLICY = "Only what the policy allows is included.";
 
 export const ownerName = lazy(() =>
