@@ -22,8 +22,9 @@ const OWN_HELP: Record<string, string> = {
 const COLUMN_HINTS: Record<string, string> = {
   comments: "count, last author",
   pulls: "linked",
+  review: "marks yours",
   files: "also those changed most often",
-  failures: "their jobs and steps",
+  failures: "their failed jobs",
 };
 
 /** Fills a scenario's sample with values that read well in help. */

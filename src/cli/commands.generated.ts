@@ -48,9 +48,9 @@ export const COMMANDS: readonly Command[] = [
     flags: [
       {"field":"repo","type":"text","hint":"owner/name","help":""},
       {"field":"number","type":"number","help":"The issue's number."},
+      {"field":"numbers","type":"list","help":"Several items at once. They can also be the main arguments."},
       {"field":"unfold","type":"switch","help":"In a tool, shows the collapsed details and HTML of bots too. Typed results are always whole."},
       {"field":"cursor","type":"text","help":"From the last line of the page before."},
-      {"field":"numbers","type":"list","help":"Several items at once. They can also be the main arguments."},
     ],
   },
   {
@@ -128,6 +128,7 @@ export const COMMANDS: readonly Command[] = [
     flags: [
       {"field":"repo","type":"text","hint":"owner/name","help":""},
       {"field":"number","type":"number","help":"The issue's number."},
+      {"field":"numbers","type":"list","help":"Several items at once. They can also be the main arguments."},
       {"field":"title","type":"text","help":"The new title."},
       {"field":"body","type":"text","hint":"replaces it all; or give edits","help":"The whole new description, in Markdown."},
       {"field":"edits","type":"json","hint":"[{old (unique unless all), new, all?}]","help":"Replacements in the text as it is now, instead of --body. The rest stays. They need `gh.read` too. [{old (unique unless all), new, all?}]"},
@@ -144,7 +145,6 @@ export const COMMANDS: readonly Command[] = [
       {"field":"parent","type":"text","help":"Makes it a sub-issue of this one: a number, `owner/name#7` or a URL, or `none`. It needs `gh.update` on that issue too, and on the parent that it leaves."},
       {"field":"blockedBy","type":"list","help":"Issues to add as its blockers, named as --parent is. Each needs `gh.update` too."},
       {"field":"removeBlockedBy","type":"list","help":"Blockers to remove. One that is absent is no error."},
-      {"field":"numbers","type":"list","help":"Several items at once. They can also be the main arguments."},
     ],
   },
   {
@@ -344,10 +344,10 @@ export const COMMANDS: readonly Command[] = [
     flags: [
       {"field":"repo","type":"text","hint":"owner/name","help":""},
       {"field":"number","type":"number","help":"The pull request's number."},
+      {"field":"numbers","type":"list","help":"Several items at once. They can also be the main arguments."},
       {"field":"include","type":"list","choices":["description","files","comments","threads","reviews","commits","checks"],"hint":"default all but files, commits","help":"The sections to read. Default: all, but a tool only counts the files and commits. A tool that is given sections shows the description only if it is among them."},
       {"field":"unfold","type":"switch","help":"In a tool, shows the collapsed details and HTML of bots too. Typed results are always whole."},
       {"field":"cursor","type":"text","help":"From the last line of the page before."},
-      {"field":"numbers","type":"list","help":"Several items at once. They can also be the main arguments."},
     ],
   },
   {
@@ -362,7 +362,7 @@ export const COMMANDS: readonly Command[] = [
       {"field":"state","type":"text","choices":["open","closed","merged","all"],"hint":"default open","help":"Default `open`. `closed` includes the merged ones. `merged` gives the latest merged first."},
       {"field":"base","type":"text","help":"Only those into this branch."},
       {"field":"head","type":"text","help":"Only those from this branch, as `owner:branch` for a fork."},
-      {"field":"show","type":"list","choices":["author","assignees","dates","comments","pulls","checks","review","size"],"hint":"comments: count, last author; pulls: linked","help":"Further columns. `comments` is how many there are and who wrote the last, and `pulls` the issues that a pull request closes."},
+      {"field":"show","type":"list","choices":["author","assignees","dates","comments","pulls","checks","review","size"],"hint":"comments: count, last author; pulls: linked; review: marks yours","help":"Further columns. `comments` is how many there are and who wrote the last, and `pulls` the issues that a pull request closes."},
       {"field":"limit","type":"number","help":"The most items to return, up to 1,000. Default 30."},
       {"field":"cursor","type":"text","help":"From the last line of the page before."},
     ],
@@ -396,6 +396,7 @@ export const COMMANDS: readonly Command[] = [
     flags: [
       {"field":"repo","type":"text","hint":"owner/name","help":""},
       {"field":"number","type":"number","help":"The pull request's number."},
+      {"field":"numbers","type":"list","help":"Several items at once. They can also be the main arguments."},
       {"field":"title","type":"text","help":"The new title."},
       {"field":"body","type":"text","hint":"replaces it all; or give edits","help":"The whole new description, in Markdown."},
       {"field":"edits","type":"json","hint":"[{old (unique unless all), new, all?}]","help":"Replacements in the text as it is now, instead of --body. The rest stays. They need `gh.read` too. [{old (unique unless all), new, all?}]"},
@@ -409,7 +410,6 @@ export const COMMANDS: readonly Command[] = [
       {"field":"base","type":"text","help":"The new base branch."},
       {"field":"addReviewers","type":"list","help":"Logins, and teams as `org/team`, to ask for a review."},
       {"field":"stage","type":"text","choices":["draft","ready"],"help":"Converts it to a draft, or marks it ready for review."},
-      {"field":"numbers","type":"list","help":"Several items at once. They can also be the main arguments."},
     ],
   },
   {
@@ -499,7 +499,7 @@ export const COMMANDS: readonly Command[] = [
       {"field":"event","type":"text","choices":["COMMENT","APPROVE","REQUEST_CHANGES"],"required":true,"help":"The verdict."},
       {"field":"body","type":"text","help":"The summary, in Markdown. Required unless the review approves or has inline comments."},
       {"field":"expectedHead","type":"text","hint":"required to APPROVE","help":"The head commit that was read. Default: the one last read in this conversation. A tool requires it to approve."},
-      {"field":"comments","type":"json","hint":"[{path, line?, startLine?, side?: LEFT|RIGHT (LEFT if removed), quote? (its text, instead of line), body}]","help":"Up to 100 inline comments. [{path, line?, startLine?, side?: LEFT|RIGHT (LEFT if removed), quote? (its text, instead of line), body}]"},
+      {"field":"comments","type":"json","hint":"[{path, line? (none for whole file), startLine?, side?: LEFT|RIGHT (LEFT if removed), quote? (its text, instead of line), body}]","help":"Up to 100 inline comments. [{path, line? (none for whole file), startLine?, side?: LEFT|RIGHT (LEFT if removed), quote? (its text, instead of line), body}]"},
     ],
   },
   {
@@ -988,7 +988,7 @@ export const COMMANDS: readonly Command[] = [
       {"field":"repo","type":"text","hint":"owner/name","help":"Search only this repository, as `owner/name`."},
       {"field":"owner","type":"text","help":"Search all the repositories of this user or organization."},
       {"field":"sort","type":"text","hint":"created, updated, comments","help":"The order, descending unless `-asc` follows: `created`, `updated`, `comments`, `interactions`, `reactions`, `reactions-+1`, `reactions--1`, `reactions-smile`, `reactions-thinking_face`, `reactions-heart`, `reactions-tada`. Default: the best match first."},
-      {"field":"show","type":"list","choices":["author","assignees","dates","comments","pulls","checks","review","size"],"hint":"comments: count, last author; pulls: linked","help":"Further columns. `comments` is how many there are and who wrote the last, and `pulls` the issues that a pull request closes."},
+      {"field":"show","type":"list","choices":["author","assignees","dates","comments","pulls","checks","review","size"],"hint":"comments: count, last author; pulls: linked; review: marks yours","help":"Further columns. `comments` is how many there are and who wrote the last, and `pulls` the issues that a pull request closes."},
       {"field":"limit","type":"number","help":"The most items to return, up to 1,000. Default 30."},
       {"field":"cursor","type":"text","help":"From the last line of the page before."},
     ],
@@ -1114,7 +1114,7 @@ export const COMMANDS: readonly Command[] = [
       {"field":"branch","type":"text","help":"Only runs on this branch."},
       {"field":"sha","type":"text","help":"Only runs of this commit."},
       {"field":"status","type":"text","choices":["queued","in_progress","waiting","completed","success","failure","cancelled"],"help":"Only runs with this status or conclusion."},
-      {"field":"show","type":"list","choices":["failures"],"hint":"failures: their jobs and steps","help":"Further columns. `failures` is the failed jobs and their failed steps."},
+      {"field":"show","type":"list","choices":["failures"],"hint":"failures: their failed jobs","help":"Further columns. `failures` is the failed jobs and their failed steps."},
       {"field":"limit","type":"number","help":"The most items to return, up to 1,000. Default 30."},
       {"field":"cursor","type":"text","help":"From the last line of the page before."},
     ],

@@ -105,5 +105,7 @@ export async function takeRepeat(session: Session, plan: Plan): Promise<boolean>
 export function describeWaiting({ configFile }: Session, { id, plan }: Waiting): string {
   const command = `hubkeep approve ${id}${configFile ? ` --config ${shellWord(configFile)}` : ""}`;
   const then = isWrite(plan) ? "That sends it, so do not repeat this call." : "Then repeat this call.";
-  return `Waiting for approval, with the id ${id}. Nothing was sent.\nAsk the user to run this in their own terminal: ${command}\n${then}`;
+  const calls = plan.input?.calls;
+  const many = plan.operation === "batch" && Array.isArray(calls) ? ` for all ${calls.length}` : "";
+  return `Waiting for approval, with the id ${id}${many}. Nothing was sent.\nAsk the user to run this in their own terminal: ${command}\n${then}`;
 }

@@ -1,7 +1,7 @@
 import type { ListedOperation, NamedOperation } from "../define/named.js";
 import type { Client } from "../pipeline/call.js";
 import { usesDefaultRepo } from "../pipeline/validate.js";
-import { type ObjectField, published, toolSchema } from "./schema.js";
+import { type Field, type ObjectField, published, toolSchema } from "./schema.js";
 import { SCHEMAS } from "./schemas.generated.js";
 import type { ObjectSchema } from "./types.js";
 
@@ -10,9 +10,14 @@ export const TAKE_NUMBERS = ["issues.get", "issues.update", "pulls.get", "pulls.
 
 function withNumbers({ required = [], ...schema }: ObjectField): ObjectField {
   const stillRequired = required.filter((key) => key !== "number");
+  const numbers: Field = { type: "array", items: { type: "integer" } };
+  const fields = Object.entries(schema.properties).flatMap((field) =>
+    // Side by side, the two explain each other.
+    field[0] === "number" ? [field, ["numbers", numbers]] : [field],
+  );
   return {
     ...schema,
-    properties: { ...schema.properties, numbers: { type: "array", items: { type: "integer" } } },
+    properties: Object.fromEntries(fields),
     ...(stillRequired.length > 0 && { required: stillRequired }),
   };
 }

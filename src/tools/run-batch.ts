@@ -1,4 +1,4 @@
-import { GitHubError } from "../core/errors.js";
+import { GitHubError, hasCode } from "../core/errors.js";
 import { dryRunBatch, runBatch } from "../pipeline/batch.js";
 import type { Call } from "../pipeline/call.js";
 import { asShownToModel } from "../pipeline/dry-run.js";
@@ -55,6 +55,23 @@ function joinUpdates(outputs: readonly string[]): string[] {
   return joined;
 }
 
+const CHECKED_FIRST =
+  "[note] All were checked before any was sent. One that needs what another made can be repeated as it is.";
+
+/** Whether a write found nothing to act on, after one of another kind that landed, as an upload after its release. */
+function mayHaveNeededAnother(items: readonly { write: OperationWrite; outcome: unknown }[]): boolean {
+  return items.some(
+    ({ write, outcome }, index) =>
+      hasCode(outcome, "not_found", "invalid_input") &&
+      items
+        .slice(0, index)
+        .some(
+          (earlier) =>
+            earlier.write.operation !== write.operation && !(earlier.outcome instanceof GitHubError),
+        ),
+  );
+}
+
 async function shownError(write: OperationWrite, error: GitHubError): Promise<GitHubError> {
   return (await write.withholding?.cleanError(error)) ?? error;
 }
@@ -107,7 +124,12 @@ export async function runToolBatch(call: Call, batch: ToolBatch): Promise<ToolOu
   }
   // Failures come first, since a long output is cut at its end.
   const head = first
-    ? [`${total - failures.length} of ${total} landed. Repeat only what failed:`, ...printFailures(failures)]
+    ? [
+        `${total - failures.length} of ${total} landed. Repeat only what failed:`,
+        ...printFailures(failures),
+        ...(mayHaveNeededAnother(result.items) ? [CHECKED_FIRST] : []),
+        "What landed:",
+      ]
     : [];
   return {
     output: [...head, ...printNotes(result), ...joinUpdates(done)].join("\n"),

@@ -12,7 +12,7 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "issues.get": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"unfold":{"type":"boolean"},"cursor":{"type":"string"},"numbers":{"type":"array","items":{"type":"integer"}}},"type":"object"}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"numbers":{"type":"array","items":{"type":"integer"}},"unfold":{"type":"boolean"},"cursor":{"type":"string"}},"type":"object"}',
   },
   "issues.list": {
     takesRepo: true,
@@ -32,7 +32,7 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "issues.update": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"title":{"type":"string"},"body":{"type":"string","description":"replaces it all; or give edits"},"edits":{"type":"array","items":{"type":"object","properties":{"old":{"type":"string","description":"unique unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}},"state":{"type":"string","enum":["open","closed"]},"addLabels":{"type":"array","items":{"type":"string"}},"removeLabels":{"type":"array","items":{"type":"string"}},"addAssignees":{"type":"array","items":{"type":"string"}},"removeAssignees":{"type":"array","items":{"type":"string"}},"milestone":{"type":"string"},"clearMilestone":{"type":"boolean"},"reason":{"type":"string","enum":["completed","not_planned","duplicate"]},"duplicateOf":{"type":"string"},"type":{"type":"string"},"parent":{"type":"string"},"blockedBy":{"type":"array","items":{"type":"string"}},"removeBlockedBy":{"type":"array","items":{"type":"string"}},"numbers":{"type":"array","items":{"type":"integer"}}},"type":"object"}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"numbers":{"type":"array","items":{"type":"integer"}},"title":{"type":"string"},"body":{"type":"string","description":"replaces it all; or give edits"},"edits":{"type":"array","items":{"type":"object","properties":{"old":{"type":"string","description":"unique unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}},"state":{"type":"string","enum":["open","closed"]},"addLabels":{"type":"array","items":{"type":"string"}},"removeLabels":{"type":"array","items":{"type":"string"}},"addAssignees":{"type":"array","items":{"type":"string"}},"removeAssignees":{"type":"array","items":{"type":"string"}},"milestone":{"type":"string"},"clearMilestone":{"type":"boolean"},"reason":{"type":"string","enum":["completed","not_planned","duplicate"]},"duplicateOf":{"type":"string"},"type":{"type":"string"},"parent":{"type":"string"},"blockedBy":{"type":"array","items":{"type":"string"}},"removeBlockedBy":{"type":"array","items":{"type":"string"}}},"type":"object"}',
   },
   "comments.delete": {
     takesRepo: true,
@@ -84,7 +84,7 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "pulls.get": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"include":{"type":"array","description":"default all but files, commits","items":{"type":"string","enum":["description","files","comments","threads","reviews","commits","checks"]}},"unfold":{"type":"boolean"},"cursor":{"type":"string"},"numbers":{"type":"array","items":{"type":"integer"}}},"type":"object"}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"numbers":{"type":"array","items":{"type":"integer"}},"include":{"type":"array","description":"default all but files, commits","items":{"type":"string","enum":["description","files","comments","threads","reviews","commits","checks"]}},"unfold":{"type":"boolean"},"cursor":{"type":"string"}},"type":"object"}',
   },
   "pulls.list": {
     takesRepo: true,
@@ -96,7 +96,7 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "pulls.update": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"title":{"type":"string"},"body":{"type":"string","description":"replaces it all; or give edits"},"edits":{"type":"array","items":{"type":"object","properties":{"old":{"type":"string","description":"unique unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}},"state":{"type":"string","enum":["open","closed"]},"addLabels":{"type":"array","items":{"type":"string"}},"removeLabels":{"type":"array","items":{"type":"string"}},"addAssignees":{"type":"array","items":{"type":"string"}},"removeAssignees":{"type":"array","items":{"type":"string"}},"milestone":{"type":"string"},"clearMilestone":{"type":"boolean"},"base":{"type":"string"},"addReviewers":{"type":"array","items":{"type":"string"}},"stage":{"type":"string","enum":["draft","ready"]},"numbers":{"type":"array","items":{"type":"integer"}}},"type":"object"}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"numbers":{"type":"array","items":{"type":"integer"}},"title":{"type":"string"},"body":{"type":"string","description":"replaces it all; or give edits"},"edits":{"type":"array","items":{"type":"object","properties":{"old":{"type":"string","description":"unique unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}},"state":{"type":"string","enum":["open","closed"]},"addLabels":{"type":"array","items":{"type":"string"}},"removeLabels":{"type":"array","items":{"type":"string"}},"addAssignees":{"type":"array","items":{"type":"string"}},"removeAssignees":{"type":"array","items":{"type":"string"}},"milestone":{"type":"string"},"clearMilestone":{"type":"boolean"},"base":{"type":"string"},"addReviewers":{"type":"array","items":{"type":"string"}},"stage":{"type":"string","enum":["draft","ready"]}},"type":"object"}',
   },
   "pulls.updateBranch": {
     takesRepo: true,
@@ -120,7 +120,7 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "reviews.submit": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"event":{"type":"string","enum":["COMMENT","APPROVE","REQUEST_CHANGES"]},"body":{"type":"string"},"expectedHead":{"type":"string","description":"required to APPROVE"},"comments":{"type":"array","items":{"type":"object","properties":{"path":{"type":"string"},"line":{"type":"integer"},"startLine":{"type":"integer"},"side":{"type":"string","description":"LEFT if removed","enum":["LEFT","RIGHT"]},"quote":{"type":"string","description":"its text, instead of line"},"body":{"type":"string"}},"required":["path","body"]}}},"type":"object","required":["number","event"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"event":{"type":"string","enum":["COMMENT","APPROVE","REQUEST_CHANGES"]},"body":{"type":"string"},"expectedHead":{"type":"string","description":"required to APPROVE"},"comments":{"type":"array","items":{"type":"object","properties":{"path":{"type":"string"},"line":{"type":"integer","description":"none for whole file"},"startLine":{"type":"integer"},"side":{"type":"string","description":"LEFT if removed","enum":["LEFT","RIGHT"]},"quote":{"type":"string","description":"its text, instead of line"},"body":{"type":"string"}},"required":["path","body"]}}},"type":"object","required":["number","event"]}',
   },
   "reviews.threads": {
     takesRepo: true,

@@ -20,6 +20,16 @@ function descriptionsIn(value) {
 
 const comment = (number, body = "Hello.") => ({ op: "issues.comment", args: { number, body } });
 
+it("says that a write which needed another of its batch can be repeated, and it then lands", async () => {
+  const { change } = compact({});
+  const upload = { op: "releases.upload", args: { tag: "v9", name: "a.txt", content: "a" } };
+  const { output } = await change.call({ calls: [{ op: "releases.create", args: { tag: "v9" } }, upload] });
+  expect(output).toMatch(
+    /\[2\] releases.upload: Error.*\n.*repeated as it is.\nWhat landed:\nCreated the release/,
+  );
+  expect((await change.call({ calls: [upload] })).output).toMatch(/^Uploaded a.txt/);
+});
+
 describe("the compact definitions", () => {
   it("name every operation of the preset with each of its fields, choices and hints", () => {
     const { github, tools } = compact({}, { preset: "all" });

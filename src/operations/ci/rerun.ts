@@ -15,7 +15,17 @@ export interface Rerun {
   run: number;
   /** The new attempt. The run keeps its id. */
   attempt: number;
+  /** What runs again: all jobs, the failed ones, or the job with this id. */
+  jobs: "all" | "failed" | number;
   url: string;
+}
+
+function jobsOf(job: number | undefined, all: boolean): Rerun["jobs"] {
+  return job ?? (all ? "all" : "failed");
+}
+
+function nameOfJobs(jobs: Rerun["jobs"]): string {
+  return jobs === "all" ? "all jobs" : jobs === "failed" ? "the failed jobs" : `job ${jobs}`;
 }
 
 function refuseWhatCannotRun({ id, status, conclusion }: RawRun, onlyFailed: boolean): void {
@@ -49,7 +59,7 @@ async function requireLatest(context: Context, job: RawJob, attempt: number): Pr
 
 export const rerun = defineWrite({
   description: "Re-run a run's failed jobs, or one job.",
-  brief: "",
+  brief: "failed jobs unless all",
   details:
     "The jobs that depend on them run again too. It runs the same commit, with the rights of whoever first started it.",
   input: () =>
@@ -76,9 +86,8 @@ export const rerun = defineWrite({
     refuseWhatCannotRun(raw, !job && !all);
     if (job) await requireLatest(context, job, run.attempt);
     const { permissions, preview } = aboutRun(context, "workflow.rerun", run);
-    const jobs = job ? `job ${job.id}` : all ? "all jobs" : "the failed jobs";
     return {
-      summary: `Re-run ${jobs} of run ${id} in ${context.repo.fullName}`,
+      summary: `Re-run ${nameOfJobs(jobsOf(job?.id, all))} of run ${id} in ${context.repo.fullName}`,
       preview: [...preview, { label: "Job", value: job?.name }],
       permissions,
       warnings: run.fromFork ? ["The run is for a fork, whose code it may run."] : [],
@@ -98,8 +107,10 @@ export const rerun = defineWrite({
       () => api.write("POST", path, {}, { shape: emptyObject }),
       async () => toRun(await readRun(context, result.run)).attempt >= result.attempt || undefined,
     );
-    return result;
+    return { ...result, jobs: jobsOf(job, all) };
   },
 
-  render: ({ run, attempt, url }) => [line`Started attempt ${attempt} of run ${run}: ${url}`],
+  render: ({ run, attempt, jobs, url }) => [
+    line`Started attempt ${attempt} of run ${run}, with ${nameOfJobs(jobs)}: ${url}`,
+  ],
 });

@@ -84,7 +84,7 @@ function withoutImplied(entries: TreeEntry[]): TreeEntry[] {
 
 export const tree = defineRead({
   description: "List files recursively.",
-  brief: "",
+  brief: "glob like **/*.ts",
   details: "A tree that GitHub truncates is read subtree by subtree.",
   input: () =>
     z.strictObject({

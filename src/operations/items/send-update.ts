@@ -79,7 +79,7 @@ export function renderUpdate(item: UpdatedItem): View {
   );
   return [
     line`Updated ${item.url}${now && line` (${now})`}`,
-    listed("Also done", item.links ?? []),
+    listed("Done", item.links ?? []),
     droppedNotice(item.dropped),
     newLabelsNotice(item.newLabels),
   ];

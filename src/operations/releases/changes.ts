@@ -125,8 +125,8 @@ export const changes = defineRead({
     };
   },
 
-  render: ({ from, totalPulls, pulls, commits, incomplete }) => [
-    line`${plural(totalPulls, "pull request")} merged since ${from === null ? "the first commit" : identifier(from)}`,
+  render: ({ from, totalPulls, pulls, commits, incomplete }, { to }) => [
+    line`${plural(totalPulls, "pull request")} merged since ${from === null ? "the first commit" : identifier(from)}${to && line`, up to ${identifier(to)}`}`,
     table(PULLS, pulls),
     commits.length > 0 && line`Commits without a pull request:`,
     table(commitTable, commits),

@@ -55,7 +55,7 @@ const comment = lazy(() =>
   z
     .strictObject({
       path: documented(path(), "The file, as the diff names it."),
-      line: optional(positive(), "The line, or the last line of a range."),
+      line: optional(positive(), "The line, or the last line of a range.", "none for whole file"),
       startLine: optional(positive(), "The first line of a range, in the same hunk."),
       side: optional(
         z.enum(["LEFT", "RIGHT"]),

@@ -8,7 +8,7 @@ import { type CallKind, type Menu, TOOL_NAMES } from "./menu.js";
 
 const PURPOSES: Record<CallKind, string> = {
   read: "Read GitHub. Batch all you need: calls run at once.",
-  write: "Change GitHub. Batched calls go in order, even if one fails.",
+  write: "Change GitHub. Batch only independent calls: if one fails, the rest still go.",
 };
 
 /** `github_query` for the reads among these operations and `github_change` for the writes, where there are any. */

@@ -9,7 +9,9 @@ describe("ci.rerun", () => {
   it("runs the failed jobs, one job or all, and names the new attempt", async () => {
     const { repo, github, tool } = setUp();
     const runs = [1, 2, 3].map(() => repo.addRun({ jobs }));
-    expect(await outputOf(tool("ci.rerun"), { run: runs[0].id })).toContain("Started attempt 2");
+    expect(await outputOf(tool("ci.rerun"), { run: runs[0].id })).toMatch(
+      /^Started attempt 2 of run \d+, with the failed jobs: /,
+    );
     await github.ci.rerun({ job: runs[1].jobs[1].id });
     await github.ci.rerun({ run: runs[2].id, all: true });
     expect(runs.map(queued)).toEqual([["unit"], ["lint"], ["unit", "lint"]]);
