@@ -3,8 +3,9 @@ import { sha256, stableJson } from "../core/hash.js";
 import { DAY_MS, storeKey } from "../core/store.js";
 import { throwIfAborted } from "../core/wait.js";
 import { enforce, refuseDenied } from "./authorize.js";
-import { commitBatch, type Member } from "./batch-commit.js";
+import { commitBatch } from "./batch-commit.js";
 import { inputOfBatch, readBatch, writesOf } from "./batch-input.js";
+import type { EndedMember, Member } from "./batch-member.js";
 import { asOneQuestion, type Question } from "./batch-question.js";
 import { type Call, toGitHubError } from "./call.js";
 import { type Consent, confirm } from "./confirm.js";
@@ -14,15 +15,15 @@ import { OnceRecord } from "./once.js";
 import type { OperationWrite } from "./operation-write.js";
 import { type Prepared, prepareAgain } from "./prepare.js";
 import { inOneRound } from "./round.js";
-import { editNote, reasonNotes, type Sent } from "./sent.js";
+import { editNote, reasonNotes } from "./sent.js";
 import type { BatchCall, Proposal } from "./types.js";
 
 /** For this long, repeating a batch that partly failed counts as its retry even without a `callId`. */
 const RETRY_WITHIN_MS = 10 * 60_000;
 
-export interface BatchResult {
-  /** For each call, in order: the write, and its result or its error. */
-  items: { write: OperationWrite; outcome: Sent<unknown> | GitHubError }[];
+interface BatchResult {
+  /** One for each call, in order. */
+  items: EndedMember[];
   /** What a model must know about the batch as a whole. */
   notes: string[];
 }

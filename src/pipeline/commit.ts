@@ -70,19 +70,24 @@ export async function commit<Data, Result extends Prepared>(
   return prepared && deliver(write, prepared, consent, record, notes);
 }
 
-/** @param hasWaited Time has passed since it was prepared, so its plan is checked again as it leaves. */
+/**
+ * @param followsOthers Earlier writes of its batch have gone since it was prepared. It is then planned again first, since
+ * what it found to be so already, and meant to skip, may no longer be.
+ */
 export async function deliver<Data, Result extends Prepared>(
   write: Write<Data, Result>,
-  prepared: Result,
+  settled: Result,
   consent: Consent,
   record: OnceRecord,
   notes: string[],
-  hasWaited = false,
+  followsOthers = false,
 ): Promise<Sent<Data> | undefined> {
-  for (let isLate = hasWaited; ; isLate = true) {
+  let prepared = settled;
+  for (let wasLockedOut = false; ; wasLockedOut = true) {
     throwIfAborted(write.call.signal);
-    const departure = new Departure(write, prepared, consent, record, isLate);
+    const departure = new Departure(write, prepared, consent, record, wasLockedOut);
     try {
+      if (followsOthers && !wasLockedOut) prepared = { ...prepared, draft: await departure.planAgain() };
       const sent = { data: await write.send(prepared, departure), notes };
       await departure.succeeded(sent);
       reportWrite(prepared, consent, write.outcomeOf?.(sent.data) ?? "succeeded");

@@ -46,7 +46,7 @@ export class Departure {
     if (this.refusal) throw this.refusal;
     try {
       const mayBeOvertaken = !this.hasLeft && (await this.takeTurn());
-      if (isPlanInDoubt || mayBeOvertaken) await this.requireSamePlan();
+      if (isPlanInDoubt || mayBeOvertaken) await this.planAgain();
       await this.requireGrants();
       if (!(await this.record.claim(this.prepared.proposal.digest))) throw this.turnAside("start-over");
       if (isWrite(this.prepared)) this.restoreApproval ??= await useApproval(this.prepared.call);
@@ -57,7 +57,24 @@ export class Departure {
     }
   }
 
-  /** @param isShared It left with other writes, so a request that was refused after that may have been theirs alone. */
+  /** The draft as it is now. Throws unless it is the same write, of which only the `floating` parts may differ. */
+  async planAgain(): Promise<Prepared["draft"]> {
+    const { proposal, draft } = this.prepared;
+    if (draft.cannotGoStale) return draft;
+    const current = await this.task.prepare(this.prepared).catch(asStale);
+    // The policy's rule may have changed its mind.
+    if (current.decision === "deny") throw denied(current.verdict.rulings);
+    if (current.proposal.digest === proposal.digest) return current.draft;
+    // Writes that share a lock are meant to follow each other, as a keyed comment replaces the last, so this one
+    // starts over.
+    const canStartOver = draft.lock !== undefined && this.consent.via !== "digest";
+    throw canStartOver ? this.turnAside("start-over") : changedSinceApproval();
+  }
+
+  /**
+   * @param isShared It left in a request with other writes. A check that failed after that stopped only a later request,
+   * which this write did not need.
+   */
   async succeeded(sent: Sent<unknown>, isShared = false): Promise<void> {
     if (this.refusal && !(isShared && this.hasLeft)) throw this.refusal;
     // A write that found nothing to change has sent no request, and so has not claimed its id yet.
@@ -92,19 +109,6 @@ export class Departure {
   private turnAside(detour: Departure["detour"]): GitHubError {
     this.detour = detour;
     return new GitHubError("aborted", "Another write came first.");
-  }
-
-  private async requireSamePlan(): Promise<void> {
-    const { proposal, draft } = this.prepared;
-    if (draft.cannotGoStale) return;
-    const current = await this.task.prepare(this.prepared).catch(asStale);
-    // The policy's rule may have changed its mind.
-    if (current.decision === "deny") throw denied(current.verdict.rulings);
-    if (current.proposal.digest === proposal.digest) return;
-    // Writes that share a lock are meant to follow each other, as a keyed comment replaces the last, so this one
-    // starts over.
-    const canStartOver = draft.lock !== undefined && this.consent.via !== "digest";
-    throw canStartOver ? this.turnAside("start-over") : changedSinceApproval();
   }
 
   /** The policy itself never changes, but a grant can be revoked. */

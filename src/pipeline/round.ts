@@ -1,6 +1,9 @@
-/** A write's place in a round. */
+/** A write's place in a round: one step that a batch takes for all of its writes at once. */
 export interface Seat {
-  /** Resolves, with the round's name, once every other write is about to plan too or has ended its step. */
+  /**
+   * Resolves once every other write is about to plan too, or has ended its step. It gives the round's name, under which
+   * their sessions may share reads with each other and with nobody else.
+   */
   ready(): Promise<string>;
 }
 
@@ -10,7 +13,7 @@ export interface Seat {
  */
 export function inOneRound<Member extends { write: { seat?: Seat } }, Result>(
   members: readonly Member[],
-  step: (member: Member, index: number) => Promise<Result>,
+  step: (member: Member) => Promise<Result>,
 ): Promise<Result[]> {
   const name = crypto.randomUUID();
   const awaited = new Set(members);
@@ -19,7 +22,7 @@ export function inOneRound<Member extends { write: { seat?: Seat } }, Result>(
     start = () => resolve(name);
   });
   return Promise.all(
-    members.map(async (member, index) => {
+    members.map(async (member) => {
       function ready(): Promise<string> {
         member.write.seat = undefined;
         awaited.delete(member);
@@ -28,7 +31,7 @@ export function inOneRound<Member extends { write: { seat?: Seat } }, Result>(
       }
       member.write.seat = { ready };
       try {
-        return await step(member, index);
+        return await step(member);
       } finally {
         void ready();
       }

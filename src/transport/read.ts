@@ -8,7 +8,7 @@ import { checkAnswer } from "./failures.js";
 import { codeOf, errorsOf, graphqlFailure } from "./graphql.js";
 import { withinRateLimits } from "./rate-limits.js";
 import { type ApiRequest, maxBytesOf, nameOf, type SessionState } from "./request.js";
-import { askInCompany } from "./shared-queries.js";
+import { shareQuery } from "./shared-queries.js";
 import { waitFor } from "./waits.js";
 import { tooLarge } from "./wire.js";
 
@@ -91,7 +91,7 @@ export function read(call: SessionState, request: ApiRequest): Promise<HttpAnswe
       const flight = { ...call, signal };
       const shared =
         request.part &&
-        (await askInCompany(flight, credential.id, request.part, (all, combined) =>
+        (await shareQuery(flight, credential.id, request.part, (all, combined) =>
           readOnce(all, credential, combined),
         ));
       return shared ?? withRetries(flight, () => readOnce(flight, credential, request));

@@ -1,4 +1,4 @@
-import { hasCode } from "../core/errors.js";
+import { GitHubError, hasCode } from "../core/errors.js";
 import { lazyPer } from "../core/lazy.js";
 import { REQUESTS_ARE_ISOLATED } from "../core/semaphore.js";
 import { isRecord } from "../core/values.js";
@@ -11,7 +11,10 @@ import type { ApiRequest, ConnectionState, SessionState } from "./request.js";
 // Small queries that are asked at the same moment, with the same token, travel as one request. This lies below the
 // bound sessions, so each query has been judged by itself already.
 
-/** GitHub gives a request ten seconds, however many fields it has. */
+/**
+ * GitHub gives a request ten seconds, however many fields it has. So each query takes a share of the request, in
+ * hundredths, that goes by how many like it fit in one.
+ */
 const MOST_WEIGHT = 100;
 const weightOf = ({ perRequest = 20 }: QueryPart): number => MOST_WEIGHT / perRequest;
 
@@ -68,8 +71,11 @@ function openGroup(call: SessionState, key: string, send: Send): Group {
   return group;
 }
 
-/** The query's part of a shared answer. Undefined if it found no company or the request failed, so that it asks alone. */
-export async function askInCompany(
+/**
+ * The query's part of a shared answer. Undefined means that it must ask alone: no other query came, or the request
+ * failed. An optional query is tried only once, so it fails with the request.
+ */
+export async function shareQuery(
   call: SessionState,
   credentialId: string,
   part: QueryPart,
@@ -81,16 +87,19 @@ export async function askInCompany(
   const key = JSON.stringify(part);
   const open = openGroupsOf(call.shared).get(credentialId);
   const hasRoom = open && (open.parts.has(key) || open.weight + weightOf(part) <= MOST_WEIGHT);
-  const group = hasRoom ? open : openGroup(call, credentialId, send);
+  const group = hasRoom && !open.controller.signal.aborted ? open : openGroup(call, credentialId, send);
   if (!group.parts.has(key)) group.weight += weightOf(part);
   const index = [...group.parts.set(key, part).keys()].indexOf(key);
   group.signals.push(signal);
   try {
     return (await untilAborted(group.answers, signal))?.[index];
   } catch (error) {
-    // An optional query is tried only once, and after a timeout each has had all the time there was.
-    if (call.isOptional || hasCode(error, "timeout", "aborted")) throw error;
-    return undefined;
+    // After a timeout each has had all the time there was.
+    if (hasCode(error, "timeout", "aborted")) throw error;
+    if (!call.isOptional) return undefined;
+    // GitHub's own words may be about another call's query.
+    const code = error instanceof GitHubError ? error.code : "bad_response";
+    throw new GitHubError(code, "A GraphQL request that this query shared with others failed.");
   } finally {
     if (group.signals.every((each) => each?.aborted)) group.controller.abort();
   }

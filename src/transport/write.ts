@@ -31,7 +31,7 @@ async function writeOnce(
 ): Promise<HttpAnswer> {
   let hasLeft = false;
   const takeTurn = async (): Promise<void> => {
-    const wasPaced = await pace(call, credential);
+    const wasPaced = await pace(call, credential, request);
     await call.beforeWrite?.(wasPaced || wasQueued || call.state.waitedMs > 0);
     hasLeft = true;
   };

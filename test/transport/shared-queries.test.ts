@@ -107,6 +107,24 @@ describe("small queries that are asked together", () => {
     expect((await requests[0].json()).query).toContain('part1:node(id:$id_1){file(path:"$id}")');
   });
 
+  it("are not ended by one that was aborted before they joined it", async () => {
+    const { ask } = withIssues();
+    await ask(1);
+    const controller = new AbortController();
+    const aborted = ask(1, { signal: controller.signal, fresh: true }).catch(() => ask(2));
+    // Far enough for it to join a group, and still in the same tick.
+    for (let step = 0; step < 20; step++) await undefined;
+    controller.abort();
+    expect(await aborted).toEqual(titled("Two"));
+  });
+
+  it("do not tell an optional one what was wrong with another", async () => {
+    const { connection, ask } = withIssues();
+    const broken = connection.open({}).query("query($id:ID!){node(id:$id){nonsense}}", { id: "x" }, SMALL);
+    const [optional] = await Promise.allSettled([ask(1, {}, { ...SMALL, isOptional: true }), broken]);
+    expect(optional.reason.message).not.toContain("nonsense");
+  });
+
   it.each([1, 2])("end the request only once all have left: %i of 2 abort", async (count) => {
     const [arrived, answered] = [latch(), latch()];
     const { connection, requests } = scripted(async () => {

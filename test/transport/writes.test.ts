@@ -1,6 +1,7 @@
 import { memoryStore } from "hubkeep";
 import { afterEach, expect, test, vi } from "vitest";
 import { route } from "../../src/core/route.js";
+import { withoutWaiting } from "../support/clock.js";
 import { failure } from "../support/set-up.js";
 import { json, latch, REVIEW, scripted, withPull } from "./support.js";
 
@@ -115,4 +116,26 @@ test("processes that share a store share one pace", async () => {
     await vi.advanceTimersByTimeAsync(1);
   }
   await Promise.all(writing);
+});
+
+test("processes that share a store count each thing that a mutation creates", async () => {
+  const options = { token: "one-token", store: memoryStore() };
+  const fields = Array.from({ length: 10 }, (_, index) => `c${index}:addComment(input:$input){subject{id}}`);
+  const sessions = [];
+  for (let count = 0; count < 3; count++) {
+    vi.resetModules();
+    const { scripted } = await import("./support.js");
+    await scripted(() => json({})).session.write("POST", path, {});
+    sessions.push(scripted(() => json({ data: { c0: {} } }), options).session);
+  }
+  const seconds = await withoutWaiting(async () => {
+    vi.setSystemTime(1_800_000_000_000);
+    const sentAfter = [];
+    for (const session of sessions) {
+      await session.mutate(`mutation($input:AddCommentInput!){${fields.join(" ")}}`, {});
+      sentAfter.push((Date.now() - 1_800_000_000_000) / 1000);
+    }
+    return sentAfter;
+  });
+  expect(seconds).toEqual([0, 0, 10]);
 });

@@ -1,4 +1,4 @@
-import { hasCode } from "../../core/errors.js";
+import { type GitHubError, hasCode } from "../../core/errors.js";
 import type { SendContext, Together } from "../../define/operation.js";
 import { queryRepository } from "../common/graphql.js";
 import {
@@ -111,6 +111,29 @@ async function findLanded(
   });
 }
 
+/** What became of each update of a mutation that failed. One that is left undefined is sent again, alone. */
+async function recover(
+  context: SendContext,
+  kind: Kind,
+  updates: readonly Update[],
+  error: unknown,
+): Promise<(ItemState | GitHubError | undefined)[]> {
+  const isLost = hasCode(error, "outcome_unknown");
+  const mayHaveRunInPart = hasCode(
+    error,
+    "forbidden",
+    "not_found",
+    "unprocessable",
+    "too_large",
+    "rate_limited",
+  );
+  if (!isLost && !mayHaveRunInPart) throw error;
+  // Nothing more is sent after an abort, and `aborted` would say that this was not sent either.
+  return findLanded(context, kind, updates).catch(() =>
+    isLost && context.signal?.aborted ? updates.map(() => error) : [],
+  );
+}
+
 /** Changes the labels, assignees, milestones and states of many items with one mutation. All of that is safe to repeat. */
 export function updatingTogether(kind: Kind): Together<Update, UpdatedItem> {
   return {
@@ -131,13 +154,12 @@ export function updatingTogether(kind: Kind): Together<Update, UpdatedItem> {
       }
       if (taken.size === 0) return [];
       const sent = [...taken.keys()];
-      const states = await mutateInOrder(context.api, [...taken.values()]).catch((error: unknown) => {
-        if (!hasCode(error, "outcome_unknown", "forbidden", "not_found", "unprocessable", "too_large"))
-          throw error;
-        return findLanded(context, kind, sent);
-      });
+      const states = await mutateInOrder(context.api, [...taken.values()]).catch((error: unknown) =>
+        recover(context, kind, sent, error),
+      );
       return updates.map((update) => {
         const known = states[sent.indexOf(update)];
+        if (known instanceof Error) return known;
         const subject = { context, kind, number: update.number };
         return known && toUpdated(subject, update, { known, dropped: droppedFrom(effectsOf(update), known) });
       });

@@ -1,3 +1,4 @@
+import { memoryStore } from "hubkeep";
 import { describe, expect, it } from "vitest";
 import { withoutWaiting } from "../../support/clock.js";
 import { setUp } from "../../support/set-up.js";
@@ -68,6 +69,20 @@ describe("a batch of replies and resolves", () => {
     await run();
     expect(sandbox.writes.filter(REPLIES).map(({ fields }) => fields.length)).toEqual([10, 10, 3]);
     expect(states()).toEqual(Array(23).fill("1 true"));
+  });
+
+  it("posts at most 80 replies in any minute, also from clients that share only the token", async () => {
+    const { replies, sandbox, connect } = withThreads(100, { limits: { writeSpacingMs: 1000 } });
+    const times = [];
+    sandbox.before(REPLIES, ({ fields }) => times.push(...fields.map(() => Date.now())), { times: Infinity });
+    const token = sandbox.addToken();
+    await withoutWaiting(async () => {
+      for (let start = 0; start < replies.length; start += 20)
+        await connect({ token, store: memoryStore() }).batch(replies.slice(start, start + 20));
+    });
+    expect([times.length, times[9] - times[0]]).toEqual([100, 0]);
+    const spans = times.slice(80).map((time, index) => time - times[index]);
+    expect(Math.min(...spans)).toBeGreaterThanOrEqual(60_000);
   });
 
   it("sends no reply before a commit that stands before it", async () => {
