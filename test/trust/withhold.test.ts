@@ -95,6 +95,8 @@ describe("outsiders: withhold", () => {
       ["commits.get", { ref: pull.headSha }],
       ["commits.list", { ref: pull.headSha }],
       ["commits.compare", { base: "main", head: pull.headSha }],
+      ["releases.changes", { from: "main", to: pull.headSha }],
+      ["releases.changes", { to: "refs/pull/2/head" }],
       ["files.blame", { path: "a.txt", ref: pull.headSha }],
       ["issues.update", { number: 1, addLabels: ["spam"] }],
     ];
@@ -223,6 +225,25 @@ describe("outsiders: withhold", () => {
     issue.title = "EVIL (really) so";
     expect(/EVIL|really| so/.test(await output("issue close 1"))).toBe(holds);
     expect(issue.state).toBe("closed");
+  });
+
+  it("believes no fork's commit in a user's own operation, whatever its input calls it", async () => {
+    const messages = defineRead({
+      description: "Messages.",
+      input: z.object({ revision: z.string().optional(), number: z.int().optional() }),
+      async read({ revision, number }, { api, repo }) {
+        const path = number ? route`/repos/${repo}/pulls/${number}/commits` : route`/repos/${repo}/commits`;
+        return (await api.get(path, { query: { sha: revision } })).map(({ commit }) => commit.message).join();
+      },
+    });
+    const { repo, tool } = withholding({ operations: { notes: { messages } } });
+    repo.commit("main", { "ours.txt": "a\n" }, { message: "Ours", author: "lead" });
+    const fork = repo.fork("mallory");
+    fork.commit("topic", { "a.txt": "a\n" }, { from: repo.sha("main"), message: "EVIL", author: "lead" });
+    const { number, headSha } = repo.addPull({ author: "mallory", fork, head: "topic" });
+    expect(await outputOf(tool("notes.messages"), { revision: repo.sha("main") })).toContain("Ours");
+    for (const input of [{ revision: headSha }, { number }])
+      expect(await outputOf(tool("notes.messages"), input)).not.toContain("EVIL");
   });
 
   it("covers a user's own operations, which name no author", async () => {

@@ -25,6 +25,10 @@ const MOST_NODES = 100;
 const EDITORS = "query($ids:[ID!]!){nodes(ids:$ids){...on Comment{editor{__typename login}}}}";
 /** A SHA, a pull request's ref and `owner:branch` can all name a commit that only a stranger's fork holds. */
 const MAY_BE_A_FORKS = /^[0-9a-f]{4,64}(?:[~^]|$)|(?:^|\/)pull\/|:/i;
+/** The fields in which a built-in operation takes a revision whose commits it shows. */
+const REVISION_FIELDS = ["ref", "sha", "base", "head", "to"];
+/** No revision has these, unlike most prose, addresses and times. */
+const NO_REVISION = /\s|:\/\/|:.*:/;
 
 const NOTE = "The policy withholds what people without write access wrote. No other call shows it.";
 const IN_DOUBT = " GitHub did not confirm every author's access, so a maintainer's text may be among it.";
@@ -219,14 +223,17 @@ export class Withholding {
 
   /** A commit can name anyone as its author, which is worth something only once a writer has pushed or merged it. */
   private async judgeCommits(): Promise<void> {
-    const { repo, pr, ref, sha, base, head } = this.input;
-    const doubtful = [ref, sha, base, head].filter(
-      (name) => typeof name === "string" && MAY_BE_A_FORKS.test(name),
+    const { repo, cursor: _, ...fields } = this.input;
+    // A user's own operation may give its fields any names.
+    const values = this.isUsersOwn ? Object.values(fields) : REVISION_FIELDS.map((name) => fields[name]);
+    const doubtful = values.filter(
+      (value) => typeof value === "string" && MAY_BE_A_FORKS.test(value) && !NO_REVISION.test(value),
     );
+    const pull = fields.pr ?? (this.isUsersOwn ? fields.number : undefined);
     const merged = await Promise.all(
       doubtful.map((name) => repo && this.writers.isMerged(repo, String(name))),
     );
-    this.areCommitsOurs = pr === undefined && merged.every(Boolean);
+    this.areCommitsOurs = pull === undefined && merged.every(Boolean);
   }
 
   /** Where in this call's answers the text came from. */
