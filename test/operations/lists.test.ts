@@ -80,6 +80,32 @@ describe("total", () => {
     expect((await github.issues.listLabels()).total).toBe(repo.labels.size);
   });
 
+  it("counts milestones, reviews and threads", async () => {
+    const { github, repo } = setUp();
+    times(35, (n) => repo.addMilestone(`m${n}`, { state: n > 3 ? "open" : "closed" }));
+    const { number } = addPull(repo, "topic", {
+      reviews: times(33, () => ({ author: "ada", body: "Fine." })),
+    });
+    const threads = times(34, (n) => ({ path: "other", line: 1, body: "Why?", resolved: n < 3 }));
+    const other = addPull(repo, "other", { threads });
+    const pages = await Promise.all([
+      github.milestones.list(),
+      github.milestones.list({ state: "all" }),
+      github.reviews.list({ number }),
+      github.reviews.threads({ number: other.number }),
+      github.reviews.threads({ number: other.number, unresolved: true }),
+    ]);
+    expect(pages.map(({ total }) => total)).toEqual([32, 35, 33, 34, 32]);
+  });
+
+  it("counts a clipped list over several repositories that came whole from GitHub", async () => {
+    const { github, repo, sandbox } = setUp();
+    times(5, () => repo.addIssue({ assignees: ["octo-agent"] }));
+    times(3, (n) => sandbox.addRepo(`acme/lib-${n}`));
+    expect((await github.account.inbox({ limit: 2 })).total).toBe(5);
+    expect((await github.repos.list({ owner: "acme", limit: 2 })).total).toBe(4);
+  });
+
   it("counts branches, tags and releases", async () => {
     const { github, repo } = setUp();
     times(34, (n) => repo.addBranch(`topic-${n}`, "main"));

@@ -48,7 +48,7 @@ export function scopeNames({ authorized }: Context): string[] {
   return names.has("*/*") ? [] : [...names];
 }
 
-export interface RepoSpan<Item> {
+interface RepoSpan<Item> {
   /** The call's needs before the policy narrowed them. */
   asked: TypedPermission[];
   limit: number | undefined;
@@ -66,10 +66,15 @@ export async function takeSpan<Item>(
   const isLimited = !asked.every(isWhole);
   const reasons = new Set<string>();
   let isCounted = true;
+  /** The length of a list that came whole in its first chunk. */
+  let length: number | undefined;
   async function* noted(from: string | undefined, size: number, skip: number): AsyncGenerator<Chunk<Item>> {
+    let isFirst = from === undefined;
     for await (const { incomplete, ...chunk } of chunks(from, size, skip)) {
       for (const reason of incomplete?.split("\n") ?? []) reasons.add(reason);
       isCounted &&= chunk.total !== undefined;
+      if (isFirst && chunk.next === undefined && !incomplete) length = chunk.items.length;
+      isFirst = false;
       yield chunk;
     }
   }
@@ -83,7 +88,7 @@ export async function takeSpan<Item>(
   });
   return {
     ...page,
-    ...(isCounted && { total }),
+    ...(isCounted ? { total } : page.items.length < (length ?? 0) && { total: length }),
     ...(reasons.size > 0 && { incomplete: [...reasons].join(" ") }),
     scope: scopeNames(context),
     ...(isLimited && { limitedByPolicy: true }),

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { route } from "../../core/route.js";
 import { inRepo, optional, paged } from "../../define/fields.js";
 import { defineList, restChunks } from "../../define/list.js";
+import { countOf } from "../common/count.js";
 import type { RawMilestone } from "../items/milestone.js";
 import { toMilestone } from "./milestone.js";
 import type { Milestone } from "./types.js";
@@ -25,6 +26,9 @@ export const list = defineList({
       { ...paging, query: { state }, shape: ["number"] },
       (page: RawMilestone[]) => page.map(toMilestone),
     ),
+  count: ({ state = "open" }, context) =>
+    countOf(context, state === "all" ? "milestones" : `milestones(states:[${state.toUpperCase()}])`),
+  isRarelyLong: true,
   show: {
     columns: ["milestone", "state", "due", "open", "closed", "description"],
     cells: (one: Milestone) => [

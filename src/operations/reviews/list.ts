@@ -61,5 +61,10 @@ export const list = defineList({
       yield { ...chunk, items, incomplete: hidden?.isWhole === false ? UNCHECKED : undefined };
     }
   },
+  async count({ number }, context) {
+    const query = { fields: "reviews{totalCount}", isOptional: true };
+    return (await queryPull<{ reviews: Connection<never> }>(context, number, query)).reviews.totalCount;
+  },
+  isRarelyLong: true,
   show: (review: Review) => [reviewSection(review)],
 });

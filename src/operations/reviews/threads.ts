@@ -26,7 +26,7 @@ export const threads = defineList({
     do {
       const window = windowAt(next);
       const { reviewThreads } = await queryPull<{ reviewThreads: Connection<ThreadNode> }>(context, number, {
-        fields: `reviewThreads(first:${window.first},after:$after){${POSITIONS} nodes{${THREAD_FIELDS}}}`,
+        fields: `reviewThreads(first:${window.first},after:$after){totalCount ${POSITIONS} nodes{${THREAD_FIELDS}}}`,
         variables: { after: ["String", window.after] },
       });
       const chunk = await chunkOf(
@@ -36,8 +36,11 @@ export const threads = defineList({
         ({ isResolved }) => !(unresolved && isResolved),
       );
       context.seen.show(...seenComments(chunk.items.flatMap(({ comments }) => comments)));
+      // GitHub cannot count the unresolved ones.
+      const isWhole = window.after === undefined && chunk.next === undefined;
+      const total = isWhole ? chunk.items.length : unresolved ? undefined : reviewThreads.totalCount;
       next = chunk.next;
-      yield chunk;
+      yield { ...chunk, total };
     } while (next);
   },
   show: threadView,
