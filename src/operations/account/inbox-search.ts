@@ -6,9 +6,9 @@ import { planRequests } from "../search/requests.js";
 import { type OwnPullNode, OwnPullReader, standingFields } from "./own-pulls.js";
 
 /** How an item has to do with a person, in the words of GitHub's search. */
-export type Tie = "author" | "review-requested" | "assignee" | "mentions";
+type Tie = "author" | "review-requested" | "assignee" | "mentions";
 
-export interface InboxSearch {
+interface InboxSearch {
   tie: Tie;
   query: string;
   isAdvanced: boolean;

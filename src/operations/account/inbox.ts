@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { GitHubError } from "../../core/errors.js";
-import { isOwner, sameName } from "../../core/names.js";
+import { isOwner } from "../../core/names.js";
 import { route } from "../../core/route.js";
 import type { Chunk } from "../../core/sequence.js";
 import { DAY_MS } from "../../core/store.js";
@@ -14,12 +14,12 @@ import { needs } from "../../permissions/needs.js";
 import { identifier, joined, type Line, line, writtenBy } from "../../render/line.js";
 import { admitsFrom, spanView, takeSpan } from "../common/across-repos.js";
 import { authorOf, byline, day } from "../common/format.js";
-import { loginOf, nodesOf, queryRepository } from "../common/graphql.js";
+import { queryRepository } from "../common/graphql.js";
 import { checkNarrowing, narrowedTo, narrowing } from "../common/narrowing.js";
 import { authorshipOf, ME } from "../common/users.js";
 import type { ScopedPage } from "../types.js";
 import { type HitNode, type InboxRound, planSearches, searchRound } from "./inbox-search.js";
-import { findMentioner } from "./mentions.js";
+import { findMentioner, hasAnswered } from "./mentions.js";
 import { readStandings, type Standing } from "./own-pulls.js";
 import type { InboxItem, InboxReason } from "./types.js";
 
@@ -76,15 +76,14 @@ function toItem(node: HitNode): InboxItem {
   };
 }
 
-/** Each item once, with all its reasons. A mention counts as dealt with once the person has had the last word. */
+/** Each item once, with all its reasons. */
 function gather(hits: InboxRound["hits"], standings: Map<string, Standing>, user: string): InboxItem[] {
   const items = new Map<string, InboxItem>();
   for (const { tie, node } of hits) {
     const item = items.get(node.id) ?? toItem(node);
-    const lastWriter = loginOf((nodesOf(node.comments).at(-1) ?? node).author);
     if (tie === "author") Object.assign(item, standings.get(node.id));
     else if (tie !== "mentions") item.reasons.push(tie === "assignee" ? "assigned" : tie);
-    else if (!sameName(lastWriter ?? "", user)) {
+    else if (!hasAnswered(node, user)) {
       const mentionedBy = findMentioner(node, user);
       item.reasons.push("mentioned");
       if (mentionedBy) item.mentionedBy = mentionedBy;
@@ -140,7 +139,7 @@ const ROWS: Table<InboxItem> = {
     const failed = joined([...failedChecks.slice(0, MOST_CHECKS_NAMED), more > 0 && `${more} more`], ", ");
     const kind = item.kind === "pr" && (item.draft ? " draft PR" : " PR");
     const detailed: Partial<Record<InboxReason, Line>> = {
-      failing: line`failing (${failed})`,
+      failing: failedChecks.length > 0 ? line`failing (${failed})` : undefined,
       mentioned: mentionedBy && line`mentioned by ${byline({ ...mentionedBy, url })}`,
     };
     return [

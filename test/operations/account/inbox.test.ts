@@ -64,6 +64,8 @@ describe("account.inbox", () => {
       [`> @${ME}\n\`@${ME}\` @${ME}-2 @${ME}/team a@${ME}`],
       "ada",
     ],
+    ["no fence of tildes or indented code", `@${ME}`, [`~~~\r\n@${ME}\r\n~~~\r\n\r\n    @${ME}`], "ada"],
+    ["what follows a lone run of backticks", `@${ME}`, [`Type \`\`\` for code, @${ME}`], "user-0"],
     ["nobody if it lies too far back", `@${ME}`, Array(6).fill("Same here"), undefined],
   ])("says who mentioned the person: %s", async (_name, body, texts, login) => {
     const { repo, github, tool } = setUp();
@@ -75,6 +77,34 @@ describe("account.inbox", () => {
     expect(await outputOf(tool("account.inbox"))).toContain(
       login ? `mentioned by @${login} (outsider)` : "mentioned",
     );
+  });
+
+  it("does not name the person as their own mentioner", async () => {
+    const { repo, github } = setUp();
+    const comments = [{ author: ME, body: `Leave it to @${ME}` }, { author: "bo" }].map((seed) => ({
+      ...seed,
+      createdAt: now(),
+    }));
+    repo.addIssue({ author: "ada", body: `@${ME}?`, comments, createdAt: now() });
+    expect((await github.account.inbox()).items[0].mentionedBy.author).toBe("ada");
+  });
+
+  it("does not take the last word in the conversation for an answer to a mention outside it", async () => {
+    const { sandbox, repo, github } = setUp();
+    repo.addIssue({ title: "mine", author: ME, body: `Note to @${ME}`, createdAt: now() });
+    expect(reasonsOf(await github.account.inbox())).toEqual([]);
+    const body = JSON.parse(JSON.stringify(sandbox.requests[0].response).replace(`Note to @${ME}`, "Note"));
+    sandbox.inject(/graphql/, { status: 200, body });
+    expect(reasonsOf(await github.account.inbox())).toEqual(["mine: mentioned"]);
+  });
+
+  it("withholds an outsider's title, and passes on no text of a mention", async () => {
+    const { sandbox, repo, tool } = setUp({ policy: { outsiders: "withhold", repos: ["acme/app"] } });
+    for (const place of [repo, sandbox.addRepo("other/lib")])
+      place.addIssue({ author: "eve", title: "EVIL", body: `@${ME} EVIL`, createdAt: now() });
+    const output = await outputOf(tool("account.inbox"));
+    expect(output).toContain("| mentioned by @eve (outsider) | acme/app#1 | [withheld: outsider] |");
+    expect(output).not.toMatch(/EVIL|other\/lib/);
   });
 
   it("calls nothing ready that lacks a required check or a review, or was just pushed to", async () => {
