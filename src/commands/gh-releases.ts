@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { quoted } from "../core/errors.js";
 import type { Source } from "../define/operation.js";
+import { findReleases } from "../operations/releases/find.js";
 import { findLatest, planLatest } from "../operations/releases/latest.js";
-import { findReleases, type RawRelease } from "../operations/releases/release.js";
-import { locateTag, PUBLISHES, pathsOfTag } from "../operations/releases/tag.js";
-import { checkWithdrawal } from "../operations/releases/update.js";
+import { checkWithdrawal, PUBLISHES, type RawRelease } from "../operations/releases/release.js";
+import { locateTag, pathsOfTag } from "../operations/releases/tag.js";
 import type { TypedPermission } from "../permissions/language.js";
 import { needs } from "../permissions/needs.js";
 import type { Arguments } from "./flags.js";
@@ -23,9 +23,7 @@ function tagOf({ operands: [tag] }: Arguments): string {
 
 /** @param tag As {@link tagOf} gives it. */
 export async function releaseNamed(source: Source, tag: string): Promise<RawRelease | undefined> {
-  return tag === "*"
-    ? findLatest(source)
-    : (await findReleases(source, tag, source.limits.maxPages)).releases[0];
+  return tag === "*" ? findLatest(source) : (await findReleases(source, tag)).releases[0];
 }
 
 /** gh expands patterns itself, and takes what follows `#` for a label. */

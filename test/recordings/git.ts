@@ -198,6 +198,14 @@ const repositories: Replay[] = [
     answers: ["releases--create", "git-refs--get"],
     call: "releases.create",
     input: { tag: "v1.0.0" },
+    // The plan reads the tag from REST only where GraphQL does not answer.
+    prepare: ({ sandbox }) => void sandbox.inject(/graphql/, { status: 403 }, { times: 10 }),
+    gives: ({ id, html_url }) => ({ id, tag: "v1.0.0", url: html_url }),
+  },
+  {
+    answers: "releases--create",
+    call: "releases.create",
+    input: { tag: "v1.0.0" },
     gives: ({ id, html_url }) => ({ id, tag: "v1.0.0", url: html_url }),
   },
   {

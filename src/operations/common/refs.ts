@@ -14,8 +14,15 @@ export function qualifiedBranch(branch: string): string {
 }
 
 /** GraphQL tries other prefixes for a name that it cannot find, so its answer may be another ref. */
+export function exactRef<Ref extends RawRef>(
+  ref: Ref | null | undefined,
+  qualifiedName: string | undefined,
+): Ref | undefined {
+  return ref && ref.prefix + ref.name === qualifiedName ? ref : undefined;
+}
+
 export function exactBranch<Ref extends RawRef>(ref: Ref | null, branch: string): Ref | undefined {
-  return ref && ref.prefix + ref.name === qualifiedBranch(branch) ? ref : undefined;
+  return exactRef(ref, qualifiedBranch(branch));
 }
 
 export interface RawPointer {

@@ -8,9 +8,11 @@ import { sendOrFind } from "../../define/lost-answer.js";
 import type { SendContext } from "../../define/operation.js";
 import { viewerLogin } from "../../define/viewer.js";
 import { identifier, line } from "../../render/line.js";
+import { findReleases } from "./find.js";
 import { asLatest, decideLatest, NEVER_LATEST } from "./latest.js";
 import {
-  findReleases,
+  explainRefusedRelease,
+  PUBLISHES,
   type RawRelease,
   releaseNotes,
   seenRelease,
@@ -19,7 +21,7 @@ import {
   toWrittenRelease,
 } from "./release.js";
 import { surveyRelease } from "./survey.js";
-import { explainRefusedRelease, PUBLISHES, pathsOfTag, previewTag } from "./tag.js";
+import { pathsOfTag, previewTag } from "./tag.js";
 import type { WrittenRelease } from "./types.js";
 
 interface Payload {
@@ -49,7 +51,7 @@ const UNSEEN_NOTES =
  * tell: that is the date of the commit. A release this new is on the first page.
  */
 async function findCreated(context: SendContext, { release }: Payload): Promise<RawRelease | undefined> {
-  const { releases } = await findReleases(context, release.tag_name, 1);
+  const { releases } = await findReleases(context, release.tag_name, { maxPages: 1 });
   const alike = releases.filter(({ draft }) => draft === release.draft);
   if (alike.length === 0) return undefined;
   const login = await viewerLogin(context.api);
@@ -116,15 +118,15 @@ export const create = defineWrite({
     const ref = target ?? "HEAD";
     const previousTag = input.previousTag && shortTag(input.previousTag);
     const isFull = !draft && !prerelease;
-    const { isTaken, isPartial, place, latestTag, hasPrevious } = await surveyRelease(context, {
+    const { isTaken, isPartial, place, latestTag, hasPreviousTag } = await surveyRelease(context, {
       tag,
       target,
-      shown: context.shownCommit?.(ref),
+      shownCommit: context.shownCommit?.(ref),
       previousTag,
       asksLatest: isFull && input.latest === undefined,
     });
     const latest = isFull ? decideLatest(tag, input.latest, latestTag) : undefined;
-    if (previousTag && !hasPrevious)
+    if (previousTag && !hasPreviousTag)
       throw invalidInput(`previousTag: ${context.repo.fullName} has no tag ${quoted(previousTag)}`);
     if (isTaken) {
       throw new GitHubError(

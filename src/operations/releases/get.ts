@@ -11,10 +11,9 @@ import { needs } from "../../permissions/needs.js";
 import { identifier, line } from "../../render/line.js";
 import { notice } from "../../render/sections.js";
 import { byline, day, facts, plural } from "../common/format.js";
+import { findReleases, noSuchRelease } from "./find.js";
 import {
-  findReleases,
   isUploaded,
-  noSuchRelease,
   type RawRelease,
   seenRelease,
   stageOf,
@@ -42,7 +41,7 @@ async function readLatest({ api, repo }: Context): Promise<[RawRelease]> {
 }
 
 async function readByTag(context: Context, tag: string): Promise<[RawRelease, ...RawRelease[]]> {
-  const found = await findReleases(context, tag, context.limits.maxPages);
+  const found = await findReleases(context, tag);
   const [first, ...others] = found.releases;
   if (!first) throw noSuchRelease(context.repo, tag, found);
   return [first, ...others];

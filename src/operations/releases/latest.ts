@@ -44,7 +44,7 @@ export function findLatest({ api, repo }: Source): Promise<RawRelease | undefine
 }
 
 /** What is sent about Latest, and what the preview says of it. */
-export interface LatestPlan {
+interface LatestPlan {
   /** Absent where GitHub's default, which is to take Latest, is right. */
   make_latest?: "true" | "false";
   note: string;

@@ -34,7 +34,7 @@ export interface QueriedRange {
   pulls: Map<string, PullNode[]>;
 }
 
-/** These are not the names of refs, from which alone GraphQL compares. */
+/** GraphQL compares only from a branch or tag. The other end can be any revision. */
 const MAY_BE_A_SHA = /^[0-9a-f]{4,64}$|^HEAD$/i;
 
 const FIELDS = `start:ref(qualifiedName:$from){compare(headRef:$to){status aheadBy headTarget{oid}

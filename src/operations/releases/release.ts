@@ -1,11 +1,9 @@
 import * as z from "zod";
-import { GitHubError, quoted, undefinedOn } from "../../core/errors.js";
+import { GitHubError, hasCode, quoted } from "../../core/errors.js";
 import { lazy } from "../../core/lazy.js";
-import { type Repo, shortTag } from "../../core/names.js";
-import { route } from "../../core/route.js";
+import { shortTag } from "../../core/names.js";
 import { isPlainRefName, prose } from "../../define/fields.js";
 import { ofKind } from "../../define/kinds.js";
-import type { Source } from "../../define/operation.js";
 import type { Sighting } from "../../define/seen.js";
 import { authorshipOf, type RawUser } from "../common/users.js";
 import type { ReleaseAsset, ReleaseSummary, WrittenRelease } from "./types.js";
@@ -83,70 +81,31 @@ export function stageOf({ draft, prerelease }: { draft: boolean; prerelease: boo
   return prerelease ? "prerelease" : "published";
 }
 
-export interface FoundReleases {
-  /** The published release with the tag, or else its drafts, of which there can be several. */
-  releases: RawRelease[];
-  /** The list went on past the page limit, so an older draft could have been missed. */
-  isPartial?: true;
+export const PUBLISHES = "It publishes a release, which notifies watchers and can start release workflows.";
+
+/** Whether GitHub refused a release's tag, or an asset's name, as taken. */
+export function isAlreadyThere(error: unknown): error is GitHubError {
+  return hasCode(error, "unprocessable") && /already_exists/.test(error.message);
 }
 
-async function findPublished({ api, repo }: Source, tag: string): Promise<FoundReleases | undefined> {
-  const path = route`/repos/${repo}/releases/tags/${tag}`;
-  const published = await api.get<RawRelease>(path, { shape: "id" }).catch(undefinedOn("not_found"));
-  return published?.tag_name === tag ? { releases: [published] } : undefined;
-}
-
-async function findListed({ api, repo }: Source, tag: string, maxPages: number): Promise<FoundReleases> {
-  const releases: RawRelease[] = [];
-  let pages = 0;
-  for await (const { body, next } of api.pages<RawRelease[]>(route`/repos/${repo}/releases`, {
-    shape: ["id"],
-  })) {
-    releases.push(...body.filter(({ tag_name }) => tag_name === tag));
-    if (releases.length > 0) break;
-    // GitHub itself refuses to list more than 1,000.
-    if (next !== undefined && ++pages >= Math.min(maxPages, 10)) return { releases, isPartial: true };
-  }
-  return { releases };
-}
-
-/** GitHub finds only published releases by tag. Drafts are in the list, for a token that can push. */
-export async function findReleases(source: Source, tag: string, maxPages: number): Promise<FoundReleases> {
-  return (await findPublished(source, tag)) ?? findListed(source, tag, maxPages);
-}
-
-/** The same for a tag that is likely to have no published release, where both looks are needed and so go at once. */
-export async function findReleasesAtOnce(
-  source: Source,
-  tag: string,
-  maxPages: number,
-): Promise<FoundReleases> {
-  const listing = findListed(source, tag, maxPages);
-  const [published] = await Promise.all([findPublished(source, tag), listing.catch(() => undefined)]);
-  return published ?? listing;
-}
-
-export function noSuchRelease(repo: Repo, tag: string, { isPartial }: FoundReleases): GitHubError {
-  const drafts = isPartial
-    ? "Only the newest releases were searched for a draft."
-    : "Drafts show only to a token that can push.";
-  return new GitHubError(
-    "not_found",
-    `${repo.fullName} has no release with the tag ${quoted(tag)}. ${drafts} List the releases to see their tags.`,
-    { status: 404 },
-  );
-}
-
-/** The one release that a write to this tag means. Drafts can share a tag, and none of those is chosen. */
-export async function findOnlyRelease(source: Source, tag: string, find = findReleases): Promise<RawRelease> {
-  const found = await find(source, tag, source.limits.maxPages);
-  const [release, another] = found.releases;
-  if (!release) throw noSuchRelease(source.repo, tag, found);
-  if (another) {
+export function explainRefusedRelease(error: unknown): never {
+  if (isAlreadyThere(error)) {
     throw new GitHubError(
       "conflict",
-      `Several drafts have the tag ${quoted(tag)}, so it is unclear which to change. Ask the user to delete all but one.`,
+      "A release with this tag exists already. Update it, or choose another tag.",
+      {
+        status: error.status,
+      },
     );
   }
-  return release;
+  throw error;
+}
+
+export function checkWithdrawal({ immutable, tag_name: tag }: RawRelease): void {
+  if (immutable) {
+    throw new GitHubError(
+      "conflict",
+      `The release ${quoted(tag)} is immutable, so it cannot become a draft again. It can be marked as a prerelease, and its title and notes can change.`,
+    );
+  }
 }

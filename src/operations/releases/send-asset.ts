@@ -6,7 +6,7 @@ import { sendOrFind } from "../../define/lost-answer.js";
 import type { SendContext, Source } from "../../define/operation.js";
 import { fromBase64 } from "../common/blob.js";
 import { findInPages, scan } from "../common/scan.js";
-import { isUploaded, type RawAsset } from "./release.js";
+import { isAlreadyThere, isUploaded, type RawAsset } from "./release.js";
 
 export interface AssetPayload {
   release: number;
@@ -92,7 +92,7 @@ export async function sendAsset(
   try {
     return await deliver(context, payload, existing);
   } catch (error) {
-    if (!hasCode(error, "unprocessable") || !/already_exists/.test(error.message)) throw error;
+    if (!isAlreadyThere(error)) throw error;
     const holder = await findAsset(context, payload.release, payload.name);
     if (!holder) throw error;
     refuseOtherFile(holder, payload.name, payload.digest);

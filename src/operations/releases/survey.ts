@@ -1,31 +1,32 @@
 import { isFullSha, shortBranch } from "../../core/names.js";
 import type { Source } from "../../define/operation.js";
 import { queryRepository } from "../common/graphql.js";
-import { qualifiedBranch, type RawRef, readRef } from "../common/refs.js";
+import { exactRef, qualifiedBranch, type RawRef, readRef } from "../common/refs.js";
 import { unlessShortcutFails } from "../common/shortcut.js";
+import { findReleasesByRest } from "./find.js";
 import { findLatest } from "./latest.js";
-import { findReleasesAtOnce } from "./release.js";
 import { commitOfTarget, type LocatedTag, locateTag, placeTag } from "./tag.js";
 
-export interface NewRelease {
+interface NewRelease {
   tag: string;
   target?: string;
   /** Where `target` was when a person was asked. */
-  shown?: string;
+  shownCommit?: string;
   previousTag?: string;
   /** Whether it matters which release is the latest. */
   asksLatest: boolean;
 }
 
 /** What the plan of a new release rests on. */
-export interface Survey {
+interface Survey {
   /** A release or a draft has the tag. */
   isTaken: boolean;
   /** Only the newest releases were searched for a draft. */
   isPartial?: true;
   place: LocatedTag;
   latestTag?: string;
-  hasPrevious: boolean;
+  /** Whether `previousTag` exists. */
+  hasPreviousTag: boolean;
 }
 
 interface TargetNode {
@@ -44,10 +45,10 @@ interface SurveyNode extends Partial<Record<"tagged" | "branch" | "previous" | "
 
 const REF = "{prefix name target{__typename oid ...on Tag{target{__typename oid}}}}";
 
-/** One request as a rule. Undefined where REST must answer, or has the words for what is wrong. */
+/** Takes one request, unless the target is no branch. Undefined leaves an unusual case, or an error, to REST. */
 async function querySurvey(
   source: Source,
-  { tag, target, shown, previousTag }: NewRelease,
+  { tag, target, shownCommit, previousTag }: NewRelease,
 ): Promise<Survey | undefined> {
   const refs = {
     tagged: `refs/tags/${tag}`,
@@ -65,30 +66,28 @@ ${asked.map(([alias]) => `${alias}:ref(qualifiedName:$${alias})${REF}`).join(" "
   }).catch(unlessShortcutFails);
   if (!node?.defaultBranchRef || (node.release && node.release.tagName !== tag)) return undefined;
 
-  // GraphQL tries other prefixes for a name that it cannot find.
-  const targetOf = (alias: keyof typeof refs): TargetNode | undefined => {
-    const ref = node[alias];
-    return ref && ref.prefix + ref.name === refs[alias] ? ref.target : undefined;
-  };
+  const targetOf = (alias: keyof typeof refs): TargetNode | undefined =>
+    exactRef(node[alias], refs[alias])?.target;
   const tagged = targetOf("tagged")?.target ?? targetOf("tagged");
+  // A tag of a tag is rare, and REST follows it.
   if (tagged?.__typename === "Tag") return undefined;
-  const head = shown ?? (target === undefined ? node.defaultBranchRef.target : targetOf("branch"))?.oid;
+  const head = shownCommit ?? (target === undefined ? node.defaultBranchRef.target : targetOf("branch"))?.oid;
   const targeted = head ? { commit: head, isBranch: true } : await commitOfTarget(source, target);
   return {
     isTaken: node.release !== null,
     place: placeTag(source.repo, tag, tagged?.oid, targeted),
     latestTag: node.latestRelease?.tagName,
-    hasPrevious: targetOf("previous") !== undefined,
+    hasPreviousTag: targetOf("previous") !== undefined,
   };
 }
 
 async function getSurvey(
   source: Source,
-  { tag, target, shown, previousTag, asksLatest }: NewRelease,
+  { tag, target, shownCommit, previousTag, asksLatest }: NewRelease,
 ): Promise<Survey> {
   const [{ releases, isPartial }, place, latest, previous] = await Promise.all([
-    findReleasesAtOnce(source, tag, source.limits.maxPages),
-    locateTag(source, tag, target, shown),
+    findReleasesByRest(source, tag, { expectsDraft: true }),
+    locateTag(source, tag, target, shownCommit),
     asksLatest ? findLatest(source) : undefined,
     previousTag && readRef(source, `tags/${previousTag}`),
   ]);
@@ -97,7 +96,7 @@ async function getSurvey(
     isPartial,
     place,
     latestTag: latest?.tag_name,
-    hasPrevious: Boolean(previous),
+    hasPreviousTag: Boolean(previous),
   };
 }
 

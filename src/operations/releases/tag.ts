@@ -9,7 +9,7 @@ import { type RawPointer, readHead, readRef } from "../common/refs.js";
 import { emptyRepository, isEmptyRepository } from "../common/revision.js";
 
 /** Where a release's tag is, or will be. */
-export interface TagPlace {
+interface TagPlace {
   exists: boolean;
   commit: string;
 }
@@ -20,6 +20,7 @@ export interface LocatedTag extends TagPlace {
   targetIsBranch: boolean;
 }
 
+/** What a release's `target` names. It has no commit if there is no such thing. */
 interface Targeted {
   commit?: string;
   isBranch: boolean;
@@ -124,19 +125,4 @@ export function previewTag(
     },
     { label: "Commit", value: commit },
   ];
-}
-
-export const PUBLISHES = "It publishes a release, which notifies watchers and can start release workflows.";
-
-export function explainRefusedRelease(error: unknown): never {
-  if (hasCode(error, "unprocessable") && /already_exists/.test(error.message)) {
-    throw new GitHubError(
-      "conflict",
-      "A release with this tag exists already. Update it, or choose another tag.",
-      {
-        status: error.status,
-      },
-    );
-  }
-  throw error;
 }

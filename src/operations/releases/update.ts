@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { GitHubError, invalidInput, quoted } from "../../core/errors.js";
+import { invalidInput } from "../../core/errors.js";
 import { sha256, stableJson } from "../../core/hash.js";
 import { shortTag } from "../../core/names.js";
 import { route } from "../../core/route.js";
@@ -12,10 +12,13 @@ import { identifier, line } from "../../render/line.js";
 import type { PreviewPart } from "../../render/preview.js";
 import { sameText } from "../common/text.js";
 import { bodyEdits, checkBodyChange, checkTitle, planText } from "../items/body.js";
+import { findOnlyRelease } from "./find.js";
 import { asLatest, findLatest, NEVER_LATEST, planLatest } from "./latest.js";
 import {
-  findOnlyRelease,
+  checkWithdrawal,
+  explainRefusedRelease,
   MAX_NOTES_CHARACTERS,
+  PUBLISHES,
   type RawRelease,
   releaseNotes,
   seenRelease,
@@ -23,7 +26,7 @@ import {
   tagName,
   toWrittenRelease,
 } from "./release.js";
-import { explainRefusedRelease, locateTag, PUBLISHES, previewTag } from "./tag.js";
+import { locateTag, previewTag } from "./tag.js";
 import type { WrittenRelease } from "./types.js";
 
 const STAGES = {
@@ -89,15 +92,6 @@ async function hasLatestLanded(
   { make_latest: wanted }: Changes,
 ): Promise<boolean> {
   return wanted === undefined || ((await findLatest(source))?.id === id) === (wanted === "true");
-}
-
-export function checkWithdrawal({ immutable, tag_name: tag }: RawRelease): void {
-  if (immutable) {
-    throw new GitHubError(
-      "conflict",
-      `The release ${quoted(tag)} is immutable, so it cannot become a draft again. It can be marked as a prerelease, and its title and notes can change.`,
-    );
-  }
 }
 
 export const update = defineWrite({

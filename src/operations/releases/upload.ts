@@ -10,7 +10,8 @@ import { needs } from "../../permissions/needs.js";
 import { identifier, line } from "../../render/line.js";
 import { MAX_CHARACTERS } from "../commits/changes.js";
 import { fromBase64, isExact, toBase64, toBytes, toText } from "../common/blob.js";
-import { findOnlyRelease, findReleasesAtOnce, type RawRelease, tagName, toAsset } from "./release.js";
+import { findOnlyRelease } from "./find.js";
+import { type RawRelease, tagName, toAsset } from "./release.js";
 import { type AssetPayload, refuseOtherFile, sendAsset } from "./send-asset.js";
 import type { UploadedAsset } from "./types.js";
 
@@ -30,7 +31,7 @@ function decode(base64: string): Uint8Array {
 }
 
 async function findTarget(context: Context, tag: string): Promise<RawRelease> {
-  const release = await findOnlyRelease(context, tag, findReleasesAtOnce);
+  const release = await findOnlyRelease(context, tag, { expectsDraft: true });
   if (release.immutable) {
     throw new GitHubError(
       "conflict",
@@ -75,7 +76,10 @@ export const upload = defineWrite({
   async plan({ name, content = "", base64, label, ...input }, context) {
     const tag = shortTag(input.tag);
     const bytes = base64 === undefined ? toBytes(content) : decode(base64);
-    if (bytes.length === 0) throw invalidInput("content: is empty, and GitHub takes no empty file");
+    if (bytes.length === 0)
+      throw invalidInput(
+        `${base64 === undefined ? "content" : "base64"}: is empty, and GitHub takes no empty file`,
+      );
     const release = await findTarget(context, tag);
     const digest = `sha256:${toHex(await crypto.subtle.digest("SHA-256", bytes))}`;
     const existing = release.assets?.find((asset) => sameName(asset.name, name));

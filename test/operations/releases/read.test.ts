@@ -36,9 +36,12 @@ describe("reading releases", () => {
     expect(await failure(github.releases.get({ tag: "v9" }))).toMatchObject({ code: "not_found" });
   });
 
-  it("admits that it stopped looking for a draft", async () => {
-    const { github, repo } = setUp({ limits: { maxPages: 1 } });
+  it("finds a draft past the page limit, or admits without GraphQL that it stopped looking", async () => {
+    const { github, repo, sandbox } = setUp({ limits: { maxPages: 1 } });
     for (let count = 0; count < 101; count++) repo.addRelease({ tag: `d${count}`, draft: true });
+    expect(await github.releases.get({ tag: "d0" })).toMatchObject({ tag: "d0", draft: true });
+    expect((await failure(github.releases.get({ tag: "d999" }))).message).not.toContain("Only the newest");
+    sandbox.inject(/graphql/, { status: 403 });
     expect((await failure(github.releases.get({ tag: "d0" }))).message).toContain("Only the newest");
   });
 

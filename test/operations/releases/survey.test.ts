@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { setUp } from "../../support/set-up.js";
+import { failure, setUp } from "../../support/set-up.js";
 
 describe("the plan of a new release", () => {
   it.each([
@@ -26,5 +26,15 @@ describe("the plan of a new release", () => {
     if (requests) expect(sandbox.requests).toHaveLength(requests);
     sandbox.inject(/graphql/, { status: 403 });
     expect(await plan()).toEqual(queried);
+  });
+
+  it.each([
+    ["a draft with its tag", { tag: "v1.1.0", draft: true }],
+    ["a release with its tag", { tag: "v1.1.0" }],
+    ["a higher version, which would stay the latest", { tag: "v2.0.0" }],
+  ])("is stale if someone makes %s while a person decides", async (_name, seed) => {
+    const { sandbox, repo, github } = setUp({ approve: () => Boolean(repo.addRelease(seed)) });
+    expect((await failure(github.releases.create({ tag: "v1.1.0" }))).code).toBe("stale");
+    expect(sandbox.writes).toEqual([]);
   });
 });

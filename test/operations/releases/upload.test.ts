@@ -50,6 +50,13 @@ describe("releases.upload", () => {
     expect(sandbox.writes[0].headers["content-length"]).toBe("256");
   });
 
+  it("stops listing releases once it has the published one", async () => {
+    const { sandbox, repo, upload } = withDraft({}, { draft: false });
+    for (let count = 0; count < 210; count++) repo.addRelease({ tag: `later-${count}` });
+    await upload();
+    expect(sandbox.requests.filter(({ url }) => /[?&]page=/.test(url))).toEqual([]);
+  });
+
   it("takes the same file again as done, and replaces no other", async () => {
     const { sandbox, upload } = withDraft();
     await upload();
