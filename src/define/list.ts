@@ -90,7 +90,19 @@ function pagesFor({ limits, forModel }: Context, items: number, size: number): n
   return Math.min(Math.ceil(items / size), limits.maxPages, forModel ? MOST_PAGES_FOR_A_MODEL : Infinity);
 }
 
-/** Declares a read that gives a page of items. `limit` and `cursor` are added to its input. */
+/**
+ * Declares a read that gives a page of items. `limit` and `cursor` are added to its input.
+ * @example
+ * ```ts
+ * const list = defineList({
+ *   description: "List deployments.",
+ *   noun: "deployments",
+ *   chunks: (_input, { api, repo }, paging) =>
+ *     restChunks(api, route`/repos/${repo}/deployments`, paging, (page: { id: number }[]) => page),
+ *   show: { columns: ["id"], cells: ({ id }) => [id] },
+ * });
+ * ```
+ */
 export function defineList<Input, Item, Given = unknown, On extends PermissionScope = "repo">({
   input,
   noun,

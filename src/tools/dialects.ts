@@ -77,7 +77,13 @@ function convertObject({ properties = {}, required = [] }: JsonSchema, strict: b
   return { type: "object", properties: Object.fromEntries(fields), ...rules };
 }
 
-/** A copy of a tool's `inputSchema` in a provider's dialect. Our tools take input in any of them. */
+/**
+ * A copy of a tool's `inputSchema` in a provider's dialect. Our tools take input in any of them.
+ * @example
+ * ```ts
+ * const parameters = toDialect(tool.inputSchema, "openai-strict");
+ * ```
+ */
 export function toDialect(schema: ObjectSchema, dialect: Dialect = "plain"): DialectSchema {
   if (dialect === "plain") return structuredClone({ ...schema, properties: schema.properties ?? {} });
   if (dialect === "openai-strict" || dialect === "gemini")

@@ -9,7 +9,13 @@ import type { Tool } from "./types.js";
 
 export const PERMISSION_TOOL = "ask_custom_permission";
 
-/** The tool `ask_custom_permission`, with which an agent asks a person for a permission that a call lacked. */
+/**
+ * The tool `ask_custom_permission`, with which an agent asks a person for a permission that a call lacked.
+ * @example
+ * ```ts
+ * const tools = [createActionTool(github), createPermissionTool(github)];
+ * ```
+ */
 export function createPermissionTool(github: GitHub): Tool {
   const client = clientOf(github);
   const schema = z.strictObject({ permission: z.string(), reason: nonBlank(text(2000)) });
