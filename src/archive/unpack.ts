@@ -1,7 +1,5 @@
 import { GitHubError, messageOf } from "../core/errors.js";
 
-import { inWholeEntries } from "./entries.js";
-
 /** A regular file of an archive. */
 interface UnpackedFile {
   /** Without the folder that holds everything. */
@@ -20,29 +18,25 @@ export interface Unpacking {
 /** Some runtimes inflate a whole chunk at once, and a chunk can grow a thousandfold. */
 const MOST_BYTES_AT_ONCE = 16 * 1024;
 
-function inflating(chunks: AsyncIterable<Uint8Array>): ReadableStream<Uint8Array> {
-  async function* slices(): AsyncGenerator<Uint8Array> {
-    for await (const chunk of chunks) {
-      for (let at = 0; at < chunk.length; at += MOST_BYTES_AT_ONCE)
-        yield chunk.subarray(at, at + MOST_BYTES_AT_ONCE);
-    }
+async function* inSlices(chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  for await (const chunk of chunks) {
+    for (let at = 0; at < chunk.length; at += MOST_BYTES_AT_ONCE)
+      yield chunk.subarray(at, at + MOST_BYTES_AT_ONCE);
   }
-  const source = slices();
-  return new ReadableStream({
-    async pull(controller) {
-      const { done, value } = await source.next();
-      if (done) controller.close();
-      else controller.enqueue(value);
-    },
-    cancel: async () => void (await source.return(undefined)),
-  }).pipeThrough(new DecompressionStream("gzip"));
 }
 
 /** The archive unpacks to more than its caller allowed. */
 export class OversizedArchive extends GitHubError {}
 
-function pathOf(name: string): string {
-  return name.slice(name.indexOf("/") + 1);
+/** Reads to its end even where nothing is kept: after a cancelled body, the decoder can lose the next file and hang. */
+async function readBody(body: ReadableStream<Uint8Array>, into?: Uint8Array): Promise<void> {
+  const reader = body.getReader();
+  for (let at = 0; ; ) {
+    const { done, value } = await reader.read();
+    if (done) return;
+    into?.set(value, at);
+    at += value.length;
+  }
 }
 
 /** The wanted files of a `.tar.gz`, as it streams in. */
@@ -50,39 +44,47 @@ export async function* unpack(
   chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
   { maxBytes, maxFileBytes, isWanted }: Unpacking,
 ): AsyncGenerator<UnpackedFile> {
-  const { unpackTar } = await import("modern-tar");
-  // The streams in between may put an error of their own in place of the download's.
+  const { createTarDecoder } = await import("modern-tar");
+  // The streams in between may put an error of their own in place of the download's, or of the refusal.
   let failure: unknown;
-  async function* watched(): AsyncGenerator<Uint8Array> {
-    try {
-      yield* chunks;
-    } catch (error) {
-      failure = error;
-      throw error;
-    }
-  }
-  const reader = inflating(watched()).getReader();
-  async function* counted(): AsyncGenerator<Uint8Array> {
-    for (let unpacked = 0; unpacked <= maxBytes; ) {
-      const { done, value } = await reader.read();
-      if (done) return;
-      unpacked += value.length;
-      yield value;
-    }
-    failure = new OversizedArchive(
-      "too_large",
-      `The repository's archive unpacks to more than ${maxBytes} bytes, far more than its files hold, so it was refused. Check baseUrl and any proxy in between.`,
-    );
-    throw failure;
-  }
-  try {
-    for await (const part of inWholeEntries(counted(), maxFileBytes)) {
-      const files = await unpackTar(part, {
-        strict: true,
-        filter: ({ type, name }) => type === "file" && isWanted(pathOf(name)),
+  const slices = inSlices(chunks);
+  const download = new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await slices.next().catch((error: unknown) => {
+        failure = error;
+        throw error;
       });
-      for (const { header, data = new Uint8Array() } of files)
-        yield { path: pathOf(header.name), bytes: data };
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+    cancel: async () => void (await slices.return(undefined)),
+  });
+  let unpacked = 0;
+  const limit = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, controller) {
+      unpacked += chunk.length;
+      if (unpacked <= maxBytes) return controller.enqueue(chunk);
+      failure = new OversizedArchive(
+        "too_large",
+        `The repository's archive unpacks to more than ${maxBytes} bytes, far more than its files hold, so it was refused. Check baseUrl and any proxy in between.`,
+      );
+      throw failure;
+    },
+  });
+  const entries = download
+    .pipeThrough(new DecompressionStream("gzip"))
+    .pipeThrough(limit)
+    .pipeThrough(createTarDecoder({ strict: true }))
+    .getReader();
+  try {
+    for (;;) {
+      const { done, value } = await entries.read();
+      if (done) return;
+      const { name, size, type } = value.header;
+      const path = name.slice(name.indexOf("/") + 1);
+      const bytes = type === "file" && size <= maxFileBytes && isWanted(path) ? new Uint8Array(size) : undefined;
+      await readBody(value.body, bytes);
+      if (bytes) yield { path, bytes };
     }
   } catch (error) {
     throw (
@@ -90,6 +92,6 @@ export async function* unpack(
       new GitHubError("bad_response", `The repository's archive is damaged (${messageOf(error)}). Try again.`)
     );
   } finally {
-    await reader.cancel().catch(() => undefined);
+    await entries.cancel().catch(() => undefined);
   }
 }
