@@ -15,6 +15,10 @@ export function withoutEnding(line: string): string {
   return line.endsWith("\n") ? line.slice(0, line.endsWith("\r\n") ? -2 : -1) : line;
 }
 
+export function withoutBom(text: string): string {
+  return text.startsWith(BOM) ? text.slice(1) : text;
+}
+
 export function withLineFeeds(text: string): string {
   return text.replaceAll("\r\n", "\n");
 }

@@ -7,6 +7,7 @@ import fc from "fast-check";
 import { createGitHub } from "hubkeep";
 import { ghCli } from "hubkeep/node";
 import { describe, expect, it, onTestFinished } from "vitest";
+import { tarball } from "../../../src/testing/git/archive.js";
 import { hasGh, startGh } from "../../support/gh.js";
 import { failure, outputOf, pagesOf, setUp } from "../../support/set-up.js";
 
@@ -151,6 +152,19 @@ describe("files.grep", () => {
   it("goes on without an archive that is over the limit for a response", async () => {
     const context = setUp({ repo: { files: FILES }, limits: { maxResponseBytes: 5000 } });
     expect((await withArchive(context, new Uint8Array(6000)).files.grep({ pattern: "tries" })).total).toBe(2);
+  });
+
+  it("goes on without an archive that LFS files swell, though it leaves out .gitattributes", async () => {
+    const attributes = ".gitattributes export-ignore\n*.bin filter=lfs\n";
+    const context = setUp({ repo: { files: { ...FILES, ".gitattributes": attributes } } });
+    const swollen = context.sandbox.addRepo("acme/lfs", { files: { "a.bin": new Uint8Array(2e6) } });
+    const github = withArchive(context, tarball(swollen.git, swollen.sha(), "root"));
+    expect((await github.files.grep({ pattern: "tries" })).total).toBe(2);
+  });
+
+  it.each(["needle7", "needle\\d", "pin|needle"])("shows where a long line matches %s", async (pattern) => {
+    const { tool } = setUp({ repo: { files: { a: `${"x".repeat(900)}needle7` } } });
+    expect(await outputOf(tool("files.grep"), { pattern })).toMatch(/1: …x+needle7 \[cut from 907/);
   });
 
   it.each([

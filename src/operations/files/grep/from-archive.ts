@@ -1,9 +1,11 @@
 import { OversizedArchive, unpack } from "../../../archive/unpack.js";
 import { hasCode } from "../../../core/errors.js";
+import { baseName } from "../../../core/names.js";
 import { route } from "../../../core/route.js";
 import type { Source } from "../../../define/operation.js";
 import { blobSha, toText } from "../../common/blob.js";
 import type { TreeEntry } from "../types.js";
+import { fromApi } from "./from-api.js";
 import { type Archive, type Content, contentOf, keptFor } from "./kept.js";
 
 /** A tar header and its padding, twice over for a long path. */
@@ -46,33 +48,30 @@ export async function* fromArchive(
 ): AsyncGenerator<[TreeEntry, Content]> {
   const unseen = new Map(wanted.map((file) => [file.path, file]));
   const given = new Set<string>();
-  let usesLfs = false;
-  const isAttributes = (path: string): boolean => path.endsWith(".gitattributes");
   const files = unpack(chunks ?? archive.chunks, {
     maxBytes: archive.maxBytes,
     maxFileBytes: Math.max(MOST_SNIFFED_BYTES, limits.maxFileBytes),
-    isWanted: (path) => unseen.has(path) || isAttributes(path),
+    isWanted: (path) => unseen.has(path),
   });
-  try {
-    for await (const { path, bytes } of files) {
-      const file = unseen.get(path);
-      unseen.delete(path);
-      usesLfs ||= isAttributes(path) && toText(bytes).includes("filter=lfs");
-      const stored = file && (await verified(archive, bytes, file));
-      if (file && stored) {
-        given.add(file.sha);
-        yield [file, contentOf(stored)];
-      }
-      if (!chunks && unseen.size === 0) break;
+  for await (const { path, bytes } of files) {
+    const file = unseen.get(path) as TreeEntry;
+    unseen.delete(path);
+    const stored = await verified(archive, bytes, file);
+    if (stored) {
+      given.add(file.sha);
+      yield [file, contentOf(stored)];
     }
-  } catch (error) {
-    // The API can make up for a download over `limits.maxResponseBytes`. So it can where an owner has the archive hold
-    // LFS files in place of their pointers, which the tree does not count.
-    if (!hasCode(error, "too_large") || (error instanceof OversizedArchive && !usesLfs)) throw error;
-    archive.chunks = [];
-    archive.holds.clear();
+    if (!chunks && unseen.size === 0) break;
   }
   for (const { sha } of wanted) if (!given.has(sha)) archive.holds.delete(sha);
+}
+
+/** The archive cannot tell, since many projects leave their `.gitattributes` out of it. */
+async function usesLfs(source: Source, commit: string, entries: readonly TreeEntry[]): Promise<boolean> {
+  const files = entries.filter(({ type, path }) => type === "file" && baseName(path) === ".gitattributes");
+  for await (const [, content] of fromApi(source, commit, files))
+    if (typeof content === "object" && toText(content).includes("filter=lfs")) return true;
+  return false;
 }
 
 /**
@@ -98,6 +97,16 @@ export async function* fromNewArchive(
       yield chunk;
     }
   }
-  yield* fromArchive(source, archive, wanted, download());
+  try {
+    yield* fromArchive(source, archive, wanted, download());
+  } catch (error) {
+    // The API can make up for a download over `limits.maxResponseBytes`. So it can where an owner has the archive hold
+    // LFS files in place of their pointers, which the tree does not count.
+    if (!hasCode(error, "too_large")) throw error;
+    if (error instanceof OversizedArchive && !(await usesLfs(source, commit, entries))) throw error;
+    // It is kept empty, so that the next search does not download it again.
+    archive.chunks = [];
+    archive.holds.clear();
+  }
   keptFor(source).setArchive(archive);
 }

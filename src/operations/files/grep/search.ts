@@ -6,7 +6,7 @@ import type { Context } from "../../../define/operation.js";
 import { lfsSize, toText } from "../../common/blob.js";
 import type { LineSearch } from "../../common/matcher.js";
 import { describeRevision, isEmptyRepository, type Revision } from "../../common/revision.js";
-import { BOM } from "../../common/text.js";
+import { withoutBom } from "../../common/text.js";
 import { nearestHint, nearestPath } from "../nearest.js";
 import type { TreeEntry, Unsearched } from "../types.js";
 import { keptFor } from "./kept.js";
@@ -29,8 +29,7 @@ const BYTES_IN_A_TURN = 4 * 1024 * 1024;
 const MOST_HIT_BYTES = 8 * 1024 * 1024;
 
 export function textOf(bytes: Uint8Array): string {
-  const text = toText(bytes);
-  return text.startsWith(BOM) ? text.slice(1) : text;
+  return withoutBom(toText(bytes));
 }
 
 function prefixesOf(path: string): string[] {
@@ -38,7 +37,7 @@ function prefixesOf(path: string): string[] {
 }
 
 /** Each path, or the highest folder above it that holds none of the `others`. */
-function byFolder(paths: readonly string[], others: readonly TreeEntry[]): string[] {
+function collapsedIntoFolders(paths: readonly string[], others: readonly TreeEntry[]): string[] {
   const mixed = new Set(paths.length > 0 ? others.flatMap(({ path }) => prefixesOf(path)) : []);
   return [...new Set(paths.map((path) => prefixesOf(path).find((folder) => !mixed.has(folder)) ?? path))];
 }
@@ -109,7 +108,7 @@ export async function searchCommit(
     if (reason) unsearched.push({ path, reason });
     else if (type === "file" && !found.has(entry)) unfetched.push(path);
   }
-  for (const path of [...byFolder(unfetched, [...found.keys()]), ...snapshot.unlisted]) {
+  for (const path of [...collapsedIntoFolders(unfetched, [...found.keys()]), ...snapshot.unlisted]) {
     unsearched.push({ path, reason: "not-fetched" });
   }
   const hits = files

@@ -4,6 +4,7 @@ import { identifier, line } from "../../../render/line.js";
 import { literal } from "../../../render/markdown.js";
 import { notice, type Section, type View } from "../../../render/sections.js";
 import { plural, shortSha } from "../../common/format.js";
+import { requiredTexts } from "../../common/required-text.js";
 import { GAP } from "../sections.js";
 import type { GrepMatch, GrepMatches, Unsearched } from "../types.js";
 import type { GrepOutcome } from "./search.js";
@@ -20,7 +21,7 @@ const REASONS: Partial<Record<Unsearched["reason"], string>> = {
   submodule: "submodules",
 };
 
-function some(paths: readonly string[]): string {
+function named(paths: readonly string[]): string {
   return firstFew(paths, MOST_PATHS_NAMED, (path) => quoted(path, 200));
 }
 
@@ -28,23 +29,27 @@ function some(paths: readonly string[]): string {
 export function describeGaps({ unsearched, unmatched, snapshot }: GrepOutcome): string {
   const gaps = Object.entries(REASONS).map(([reason, words]) => {
     const paths = unsearched.filter((one) => one.reason === reason).map(({ path }) => path);
-    return paths.length > 0 && `Not searched (${words}): ${some(paths)}`;
+    return paths.length > 0 && `Not searched (${words}): ${named(paths)}`;
   });
-  return [...gaps, unmatched.length > 0 && `No file fits ${some(unmatched)}`, snapshot.incomplete]
+  return [...gaps, unmatched.length > 0 && `No file fits ${named(unmatched)}`, snapshot.incomplete]
     .filter(Boolean)
     .join("\n");
 }
 
-/** The part of a long line around the pattern, where that is plain text, and otherwise its start. */
-function shortened(text: string, pattern: string): string {
-  if (text.length <= LONGEST_LINE) return text;
-  const start = Math.max(0, text.toLowerCase().indexOf(pattern.toLowerCase()) - LONGEST_LINE / 3);
-  const part = text.slice(start, start + LONGEST_LINE).toWellFormed();
-  return `${start > 0 ? "…" : ""}${part}… [cut from ${text.length} characters; read the line for all]`;
+/** The part of a long line around the first of `texts` that it holds, or else its start. */
+function shortened(row: string, texts: readonly string[]): string {
+  if (row.length <= LONGEST_LINE) return row;
+  const folded = row.toLowerCase();
+  const found = texts.map((text) => folded.indexOf(text.toLowerCase())).find((at) => at >= 0) ?? 0;
+  const start = Math.max(0, found - LONGEST_LINE / 3);
+  const end = start + LONGEST_LINE;
+  const part = `${start > 0 ? "…" : ""}${row.slice(start, end).toWellFormed()}${end < row.length ? "…" : ""}`;
+  return `${part} [cut from ${row.length} characters; read the line for all]`;
 }
 
 /** `12: text` for a match and `13- text` beside it, under the definition that they are in. */
 export function matchSections(matches: readonly GrepMatch[], pattern: string): Section[] {
+  const texts = [pattern, ...requiredTexts(pattern)];
   const files = new Map<string, string[]>();
   let [shownTo, heading] = [0, ""];
   for (const { path, line: number, text, before, after = [], definition } of matches) {
@@ -60,7 +65,7 @@ export function matchSections(matches: readonly GrepMatch[], pattern: string): S
     heading = place;
     for (const [index, row] of [...(before ?? []), text, ...after].entries()) {
       const at = first + index;
-      if (at > shownTo) rows.push(`${at}${at === number ? ":" : "-"} ${shortened(row, pattern)}`);
+      if (at > shownTo) rows.push(`${at}${at === number ? ":" : "-"} ${shortened(row, texts)}`);
     }
     shownTo = number + after.length;
   }
