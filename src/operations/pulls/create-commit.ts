@@ -10,9 +10,14 @@ import { shortSha } from "../common/format.js";
 import { qualifiedBranch } from "../common/refs.js";
 import { splitFork, splitHead } from "./fields.js";
 
+/** What only the result of a commit tells. */
+type Report = Pick<CommitPayload, "notes" | "remarks" | "tally">;
+
 /** The part of a new pull request's payload that makes its branch. */
 export interface FirstCommit {
-  commit?: CommitPayload;
+  commit?: Omit<CommitPayload, keyof Report>;
+  /** It is never sent, so it stays out of the digest. */
+  report?: Report;
 }
 
 interface Wanted {
@@ -57,22 +62,23 @@ export function withFirstCommit<Payload extends FirstCommit>(
   commit: Draft<CommitPayload>,
   texts: string[],
 ): Draft<Payload> {
+  const { notes, remarks, tally, ...sent } = commit.payload;
   return {
     ...commit,
     summary: `${pull.summary}, with a commit on that new branch`,
     preview: [...pull.preview, ...commit.preview],
-    payload: { ...pull.payload, commit: commit.payload },
-    floating: [],
+    payload: { ...pull.payload, commit: sent, report: { notes, remarks, tally } },
+    floating: ["report"],
     newText: [...texts, ...(commit.newText ?? [])],
   };
 }
 
 export async function sendFirstCommit(
   context: SendContext,
-  { commit }: FirstCommit,
+  { commit, report }: FirstCommit,
 ): Promise<CreatedCommit | undefined> {
-  if (!commit) return undefined;
-  const made = await sendCommit(context, commit, OMIT_CHANGES);
+  if (!commit || !report) return undefined;
+  const made = await sendCommit(context, { ...commit, ...report }, OMIT_CHANGES);
   context.landed(`created the branch ${quoted(made.branch, 255)}`);
   context.landed(`committed ${shortSha(made.sha)} to it (leave out changes to try again)`);
   return made;

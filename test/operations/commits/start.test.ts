@@ -133,6 +133,15 @@ describe("pulls.create with changes", () => {
     expect(asked[0].permissions.join()).toMatch(/gh\.create.*git\.create/);
   });
 
+  it("has one digest for inputs that send the same", async () => {
+    const { github } = withFiles();
+    const digestOf = async (...changes) =>
+      (await github.plan.pulls.create({ title: "Change", head: "topic", changes })).digest;
+    const everywhere = { path: "a.txt", edits: [{ old: "two", new: "2", all: true }] };
+    expect(await digestOf(everywhere, { path: "run.sh", executable: true })).toBe(await digestOf(TWO));
+    expect(await digestOf(SCRIPT)).not.toBe(await digestOf(TWO));
+  });
+
   it("says what landed if the pull request is refused, and can be finished", async () => {
     const { github, repo, sandbox } = withFiles();
     sandbox.inject((request) => request.write && request.path.endsWith("/pulls"), "bad-gateway");
