@@ -18,7 +18,9 @@ export interface Unpacking {
 /** Some runtimes inflate a whole chunk at once, and a chunk can grow a thousandfold. */
 const MOST_BYTES_AT_ONCE = 16 * 1024;
 
-async function* inSlices(chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+async function* inSlices(
+  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+): AsyncGenerator<Uint8Array> {
   for await (const chunk of chunks) {
     for (let at = 0; at < chunk.length; at += MOST_BYTES_AT_ONCE)
       yield chunk.subarray(at, at + MOST_BYTES_AT_ONCE);
@@ -82,7 +84,8 @@ export async function* unpack(
       if (done) return;
       const { name, size, type } = value.header;
       const path = name.slice(name.indexOf("/") + 1);
-      const bytes = type === "file" && size <= maxFileBytes && isWanted(path) ? new Uint8Array(size) : undefined;
+      const bytes =
+        type === "file" && size <= maxFileBytes && isWanted(path) ? new Uint8Array(size) : undefined;
       await readBody(value.body, bytes);
       if (bytes) yield { path, bytes };
     }

@@ -23,6 +23,9 @@ const NOT_JSON = "is text that is not valid JSON; send the value itself, not tex
 /** What hosts add to a call's arguments for their own use, by folded spelling: n8n, and Gemini CLI. */
 const HOST_KEYS = new Set(["toolcallid", "waitforprevious"]);
 
+/** These only say what kind of file the content is. */
+const ABOUT_CONTENT = new Set(["type", "executable"]);
+
 /** Names that other GitHub tools have taught models, by folded spelling, and ours for each. */
 const ALIASES = new Map(
   Object.entries({
@@ -145,11 +148,8 @@ function asksForNothingElse(
   field: Field,
 ): boolean {
   const hasList = Object.values(given).some((raw) => Array.isArray(raw) && raw.length > 0);
-  // `type` only says what the content is.
-  return (
-    !hasList &&
-    [...kept].every(([key, member]) => field.required?.includes(key) || member === false || key === "type")
-  );
+  const isAside = (key: string): boolean => field.required?.includes(key) || ABOUT_CONTENT.has(key);
+  return !hasList && [...kept].every(([key, member]) => member === false || isAside(key));
 }
 
 function repairObject(value: unknown, field: Field, at: FieldPath, problems: Problem[]): unknown {

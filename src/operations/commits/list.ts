@@ -12,6 +12,7 @@ import { pinRef } from "../common/pin-ref.js";
 import { atRef, explainRevision, isEmptyRepository } from "../common/revision.js";
 import { columnsFor } from "../common/show.js";
 import { ME } from "../common/users.js";
+import { lookUpHint } from "../files/nearest.js";
 import { commitTable, type RawCommit, toCommit } from "./commit.js";
 import { COMMIT_COLUMNS, checkCommitShow, commitShow, detailCommits, mostChanged } from "./rows.js";
 import type { CommitRow } from "./types.js";
@@ -51,7 +52,7 @@ export const list = defineList({
       since: since && isoSeconds(since),
     };
     try {
-      yield* restChunks(
+      const chunks = restChunks(
         api,
         route`/repos/${repo}/commits`,
         { ...paging, query, shape: ["sha"] },
@@ -64,6 +65,12 @@ export const list = defineList({
           return raw.map(toCommit);
         },
       );
+      for await (const chunk of chunks) {
+        // With another filter, a file that has been deleted could pass for a mistyped one.
+        const isUnknownPath = path && chunk.items.length === 0 && !author && !since;
+        const hint = isUnknownPath && (await lookUpHint(context, query.sha, path));
+        yield hint ? { ...chunk, incomplete: `No commit has that path.${hint}` } : chunk;
+      }
     } catch (error) {
       if (!isEmptyRepository(error)) throw explainRevision(error, repo, { ref });
       yield { items: [], incomplete: "The repository is empty." };

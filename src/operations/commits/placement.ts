@@ -8,6 +8,8 @@ import { filesUnder } from "./folders.js";
 
 /** The parent's tree, as far as a commit's changes meet it. */
 export interface KnownTree {
+  /** Absent in an empty repository. */
+  commit?: string;
   entries: Entries;
   /** The paths that are deleted or moved away, which leaves them free for another file or a folder. */
   vacated: ReadonlySet<string>;

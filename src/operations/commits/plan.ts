@@ -55,7 +55,7 @@ export async function planCommit(
   if (clashes.length > 0) throw invalidInput(...clashes);
   refuseMistyped(changes, entries);
   const mayShow = context.admit(needs.contents(repo));
-  const layout = { entries, vacated: vacatedBy(changes), mayShow };
+  const layout = { commit: start.commit?.oid, entries, vacated: vacatedBy(changes), mayShow };
   const resolved = await resolveChanges(context, changes, layout);
   await refusePlainLfsFiles(context, resolved, layout);
 

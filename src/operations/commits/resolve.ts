@@ -14,6 +14,7 @@ import {
   verifiedText,
 } from "../common/entry.js";
 import { recallSpellings } from "../common/seen-spellings.js";
+import { lookUpHint } from "../files/nearest.js";
 import { type Change, fieldOf, isNewContent } from "./changes.js";
 import { newText, withEndings } from "./new-text.js";
 import { destinationProblem, type KnownTree, sourceProblem } from "./placement.js";
@@ -38,6 +39,9 @@ export interface Resolved {
   /** New content that is no text. */
   binary?: { bytes: Uint8Array; oid: string };
 }
+
+/** Each takes a request, and a pass over the whole tree. */
+const MOST_HINTS = 3;
 
 const MODES = { symlink: SYMLINK, submodule: SUBMODULE };
 
@@ -73,10 +77,18 @@ async function decoded(base64: string): Promise<Pick<Resolved, "after" | "binary
   return isText ? { after: text } : { binary: { bytes, oid: await blobSha(bytes) } };
 }
 
+/** Models fill in fields that they do not mean, so blank content beside `executable` creates a file but empties none. */
+function withoutPadding({ forModel }: Context, change: Change, { entries, vacated }: KnownTree): Change {
+  const entry = vacated.has(change.path) ? undefined : entries.get(change.path);
+  const isPadded = forModel && change.content === "" && change.executable && entry && isFile(entry);
+  return isPadded ? { ...change, content: undefined } : change;
+}
+
 async function resolveChange(
   context: Context,
   change: Change,
   layout: KnownTree,
+  hintFor: (missing: string) => Promise<string>,
 ): Promise<Resolved | string[]> {
   const { path, moveFrom: from, content, base64 } = change;
   const { entries, vacated, mayShow } = layout;
@@ -89,7 +101,9 @@ async function resolveChange(
   const missing = isNew ? undefined : sourceProblem(from ?? path, layout);
   if (missing) {
     const couldBeCreated = missing === "does not exist" && !from && !change.delete;
-    return refuseSource(couldBeCreated ? `${missing}; give content to create it` : missing);
+    const problem = couldBeCreated ? `${missing}; give content to create it` : missing;
+    const hint = await hintFor(from ?? path);
+    return refuseSource(hint ? `${problem}.${hint}` : problem);
   }
   const taken = (isNew || from) && (await destinationProblem(context, path, layout));
   if (taken) return refuse(taken);
@@ -105,7 +119,7 @@ async function resolveChange(
   if (change.delete) return known;
   const misdirected = entry && linkProblem(change, entry, mayShow);
   if (misdirected) return refuseSource(misdirected);
-  // Models fill in fields that they do not mean, and either of these two could be such a one.
+  // Either of these two fields could be the one that a model did not mean.
   if (context.forModel && content === "" && change.executable === false && entry?.mode === EXECUTABLE)
     return refuse("is executable; give either content to empty it, or executable to change that");
 
@@ -148,7 +162,12 @@ export async function resolveChanges(
   changes: readonly Change[],
   layout: KnownTree,
 ): Promise<Resolved[]> {
-  const outcomes = await Promise.all(changes.map((change) => resolveChange(context, change, layout)));
+  let hints = layout.mayShow && layout.commit ? MOST_HINTS : 0;
+  const hintFor = async (missing: string): Promise<string> =>
+    !layout.entries.get(missing) && hints-- > 0 ? lookUpHint(context, layout.commit, missing) : "";
+  const outcomes = await Promise.all(
+    changes.map((change) => resolveChange(context, withoutPadding(context, change, layout), layout, hintFor)),
+  );
   const problems = outcomes.flatMap((outcome, index) =>
     Array.isArray(outcome) ? outcome.map((problem) => `${fieldOf(changes, index)}.${problem}`) : [],
   );

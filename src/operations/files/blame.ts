@@ -12,9 +12,11 @@ import type { RepositoryQuery } from "../common/graphql.js";
 import { checkLines, inLines, type LineRange } from "../common/line-range.js";
 import { atRef, describeRevision, emptyRepository, unknownRevision } from "../common/revision.js";
 import { authorshipOf } from "../common/users.js";
+import { hiddenLinksNotice } from "../items/linked.js";
 import { blameView } from "./blame-view.js";
 import { readContent } from "./contents.js";
-import { type Selection, selectLines } from "./select.js";
+import { lookUpHint } from "./nearest.js";
+import { joinRanges, type Selection, selectLines } from "./select.js";
 import { ofSymbol, requireSymbol } from "./symbol.js";
 import type { Blame, BlameRange, FileContent } from "./types.js";
 
@@ -88,7 +90,11 @@ async function linesOfSymbol(
     text === undefined ? await readContent(context, path, { ref }) : { path, type: "text", text };
   const file = await selectLines(whole, { ...input, signal: context.signal });
   requireSymbol(file);
-  return file.definitions ?? [];
+  // A class and its constructor can have one name.
+  return joinRanges(file.definitions ?? []).map(({ startLine, endLine }) => ({
+    startLine: Math.max(startLine, input.startLine ?? startLine),
+    endLine: Math.min(endLine, input.endLine ?? endLine),
+  }));
 }
 
 export const blame = defineRead({
@@ -118,7 +124,7 @@ export const blame = defineRead({
       const place = `${repo.fullName} at ${describeRevision({ ref })}`;
       throw new GitHubError(
         "not_found",
-        `Not found in ${place}: ${quoted(path, 200)}.${backslashHint(path)}`,
+        `Not found in ${place}: ${quoted(path, 200)}.${await lookUpHint(context, object.oid, path)}${backslashHint(path)}`,
       );
     }
     if (object.file.type !== "blob") throw invalidInput(`path: ${quoted(path, 200)} is not a file`);
@@ -128,13 +134,10 @@ export const blame = defineRead({
         ? [{ startLine, endLine }]
         : await linesOfSymbol(context, { ...input, ref: object.oid }, object.file);
     const shown = wanted.flatMap((lines) => ranges.flatMap((range) => toRange(context, range, lines)));
-    return {
-      ranges: shown,
-      totalLines: ranges.at(-1)?.endingLine ?? 0,
-      ...(shown.some(({ pulls }) => !pulls) && {
-        incomplete: "The commits' pull requests could not be read.",
-      }),
-    };
+    const incomplete = shown.some(({ pulls }) => !pulls)
+      ? "The commits' pull requests could not be read."
+      : hiddenLinksNotice(context, "pr", repo.fullName);
+    return { ranges: shown, totalLines: ranges.at(-1)?.endingLine ?? 0, ...(incomplete && { incomplete }) };
   },
 
   render: blameView,

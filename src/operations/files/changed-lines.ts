@@ -8,6 +8,7 @@ import { type PathEntry, verifiedText } from "../common/entry.js";
 import { queryRepository } from "../common/graphql.js";
 import type { Matcher } from "../common/matcher.js";
 import { queryOrGet } from "../common/shortcut.js";
+import { withoutBom } from "../common/text.js";
 
 /** GitHub gives up on a query that carries too much. */
 const BYTES_PER_QUERY = 1_000_000;
@@ -68,8 +69,10 @@ async function linesFrom(
   const made = await makePatch(before, after, time);
   if (!made) return undefined;
   const found: DiffLine[] = [];
-  for (const line of linesOf(made.patch))
-    if (line.kind !== "context" && (await matches(line.text.replace(/\r$/, "")))) found.push(line);
+  for (const line of linesOf(made.patch)) {
+    if (line.kind !== "context" && (await matches(withoutBom(line.text).replace(/\r$/, ""))))
+      found.push(line);
+  }
   return found;
 }
 

@@ -37,3 +37,9 @@ export function foldersFor(patterns: readonly string[]): PathTest {
     );
   };
 }
+
+/** {@link foldersFor} the glob of {@link compileTreeGlob}. */
+export function foldersForTreeGlob(glob: string, folder: string): PathTest {
+  const canHold = foldersFor([glob]);
+  return (path) => canHold(path) || canHold(path.slice(folder.length));
+}

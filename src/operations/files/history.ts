@@ -2,7 +2,7 @@ import * as z from "zod";
 import { invalidInput, quoted } from "../../core/errors.js";
 import type { Chunk, Page } from "../../core/sequence.js";
 import { defineRead } from "../../define/define.js";
-import { documented, inRepo, optional, paged, path } from "../../define/fields.js";
+import { documented, fileOrFolder, inRepo, optional, paged } from "../../define/fields.js";
 import { DEFAULT_LIMIT } from "../../define/list.js";
 import type { Context } from "../../define/operation.js";
 import { foldData } from "../../diff/data.js";
@@ -133,7 +133,7 @@ export const history = defineRead({
   input: () =>
     z.strictObject({
       ...inRepo(),
-      path: documented(path(), "The file. It may since have been deleted."),
+      path: documented(fileOrFolder(), "The file. It may since have been deleted."),
       match: optional(
         pattern().refine((text) => !text.includes("\n"), "must be one line"),
         `Only commits that added or removed a matching line, with those lines. ${MATCH_RULES}`,

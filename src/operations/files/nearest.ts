@@ -1,12 +1,12 @@
 import { hasCode, quoted } from "../../core/errors.js";
-import type { Source } from "../../define/operation.js";
+import { baseName } from "../../core/names.js";
+import type { Context, Source } from "../../define/operation.js";
 import type { FileContent, TreeEntry } from "./types.js";
 import { listAtOnce } from "./walk.js";
 
 /** Letters added or dropped. A wrong letter counts twice, and so do two swapped ones. */
 const MOST_EDITS = 4;
 
-const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 const stemOf = (path: string): string => path.replace(/(?<=[^/])\.\w+$/, "");
 
 function editsBetween(
@@ -28,13 +28,13 @@ export async function nearestPath(
 ): Promise<string | undefined> {
   const differ = await import("diff");
   const wanted = missing.toLowerCase().replaceAll("\\", "/");
-  const [name, stem, folders] = [nameOf(wanted), stemOf(wanted), wanted.split("/")];
-  const mostEdits = Math.min(MOST_EDITS, Math.floor(nameOf(stem).length / 2));
+  const [name, stem, folders] = [baseName(wanted), stemOf(wanted), wanted.split("/")];
+  const mostEdits = Math.min(MOST_EDITS, Math.floor(baseName(stem).length / 2));
 
   function distanceTo(path: string): number {
     if (path === wanted) return 0;
     if (stemOf(path) === stem) return 0.5;
-    if (nameOf(path) === name) {
+    if (baseName(path) === name) {
       const parts = path.split("/");
       return (
         1 +
@@ -43,7 +43,7 @@ export async function nearestPath(
       );
     }
     const isSibling = path.slice(0, path.lastIndexOf("/") + 1) === wanted.slice(0, -name.length);
-    return isSibling ? editsBetween(differ, name, nameOf(path), mostEdits) : Number.POSITIVE_INFINITY;
+    return isSibling ? editsBetween(differ, name, baseName(path), mostEdits) : Number.POSITIVE_INFINITY;
   }
 
   let best: { path?: string; distance: number } = { distance: Number.POSITIVE_INFINITY };
@@ -59,17 +59,32 @@ export function nearestHint(nearest: string | undefined): string {
   return nearest ? ` Did you mean ${quoted(nearest, 200)}?` : "";
 }
 
-/** Gives each missing file its `nearest`, for one more request. A hint is not worth failing for. */
-export async function withNearest(
-  source: Source,
-  ref: string | undefined,
-  files: FileContent[],
-): Promise<FileContent[]> {
-  if (!files.some(({ type }) => type === "missing")) return files;
-  const entries = await listAtOnce(source, ref ?? "HEAD").catch((error: unknown) => {
+/** A hint is not worth failing for. */
+function entriesForHints(source: Source, ref: string | undefined): Promise<TreeEntry[]> {
+  return listAtOnce(source, ref ?? "HEAD").catch((error: unknown) => {
     if (hasCode(error, "aborted")) throw error;
     return [];
   });
+}
+
+/**
+ * {@link nearestHint} for a path, if nothing is there. It takes a request, so only a model gets it: a program often asks
+ * only whether a file exists.
+ */
+export async function lookUpHint(context: Context, ref: string | undefined, path: string): Promise<string> {
+  const entries = context.forModel ? await entriesForHints(context, ref) : [];
+  const isMissing = entries.length > 0 && !entries.some((entry) => entry.path === path);
+  return isMissing ? nearestHint(await nearestPath(path, entries)) : "";
+}
+
+/** Gives each missing file its `nearest`, on the terms of {@link lookUpHint}. */
+export async function withNearest(
+  context: Context,
+  ref: string | undefined,
+  files: FileContent[],
+): Promise<FileContent[]> {
+  if (!context.forModel || !files.some(({ type }) => type === "missing")) return files;
+  const entries = await entriesForHints(context, ref);
   return Promise.all(
     files.map(async (file) => {
       const nearest = file.type === "missing" && (await nearestPath(file.path, entries));

@@ -110,8 +110,7 @@ async function readFiles(input: Asked, context: ReadContext, revision: Revision)
   let files: FileContent[] = [];
   for (const [whole, range] of wholes)
     files.push(await selectLines(whole, { ...range, isMatch, outline, symbol, signal }));
-  // A program often asks only whether a file is there, and should not pay for a hint.
-  if (context.forModel) files = await withNearest(context, input.ref, files);
+  files = await withNearest(context, input.ref, files);
   const named = paths.map((one) => quoted(one || "/", 200)).join(", ");
   if (files.every(({ type }) => type === "missing")) {
     context.seen.show(...files.flatMap((file) => sightingsOf(file, input.ref)));

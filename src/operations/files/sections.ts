@@ -3,7 +3,7 @@ import { identifier, type LineValue, line } from "../../render/line.js";
 import { literal } from "../../render/markdown.js";
 import type { Section } from "../../render/sections.js";
 import { facts, plural, shortSha } from "../common/format.js";
-import { BOM, splitLines, withoutEnding } from "../common/text.js";
+import { BOM, splitLines, withoutBom, withoutEnding } from "../common/text.js";
 import { fileName } from "./seen.js";
 import type { Definition, FileContent, FileExcerpt, TreeEntry } from "./types.js";
 
@@ -60,7 +60,7 @@ function numberExcerpt({ startLine, text }: FileExcerpt, crlf: boolean): string 
   return splitLines(text)
     .map((line, index) => {
       const bare = crlf ? withoutEnding(line) : line.replace(/\n$/, "");
-      const shown = startLine + index === 1 && bare.startsWith(BOM) ? bare.slice(1) : bare;
+      const shown = startLine + index === 1 ? withoutBom(bare) : bare;
       return `${startLine + index} ${shown.endsWith("\r") ? shown.slice(0, -1) + SHOWN_CR : shown}`;
     })
     .join("\n");

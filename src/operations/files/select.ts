@@ -1,7 +1,7 @@
 import { definitionsNamed, outlineOf } from "../../outline/index.js";
 import type { LineRange } from "../common/line-range.js";
 import type { Matcher } from "../common/matcher.js";
-import { BOM, splitLines, withoutEnding } from "../common/text.js";
+import { splitLines, withoutBom, withoutEnding } from "../common/text.js";
 import { missingSymbol, NO_OUTLINE } from "./symbol.js";
 import type { FileContent, FileExcerpt } from "./types.js";
 
@@ -14,15 +14,19 @@ export interface Selection extends LineRange {
   signal?: AbortSignal;
 }
 
-/** Ranges that touch become one excerpt. They must be in the order of their first lines. */
-function excerptsOf(lines: string[], ranges: Required<LineRange>[]): FileExcerpt[] {
+/** Joins the ranges that touch or overlap. They must be in the order of their first lines. */
+export function joinRanges(ranges: readonly Required<LineRange>[]): Required<LineRange>[] {
   const joined: Required<LineRange>[] = [];
   for (const { startLine, endLine } of ranges) {
     const previous = joined.at(-1);
     if (previous && startLine <= previous.endLine + 1) previous.endLine = Math.max(previous.endLine, endLine);
     else joined.push({ startLine, endLine });
   }
-  return joined.map(({ startLine, endLine }) => ({
+  return joined;
+}
+
+function excerptsOf(lines: string[], ranges: Required<LineRange>[]): FileExcerpt[] {
+  return joinRanges(ranges).map(({ startLine, endLine }) => ({
     startLine,
     text: lines.slice(startLine - 1, endLine).join(""),
   }));
@@ -54,7 +58,7 @@ export async function selectLines(whole: FileContent, selection: Selection): Pro
 
   const wanted = lines.slice(startLine - 1, endLine);
   if (!isMatch) return { ...counted, text: wanted.join("") };
-  if (startLine === 1 && wanted[0]?.startsWith(BOM)) wanted[0] = wanted[0].slice(1);
+  if (startLine === 1 && wanted[0]) wanted[0] = withoutBom(wanted[0]);
   const matches: number[] = [];
   for (const [index, line] of wanted.entries()) {
     if (await isMatch(withoutEnding(line))) matches.push(startLine + index);

@@ -1,7 +1,7 @@
 import { GitHubError, quoted } from "../../core/errors.js";
 import { backslashHint } from "../../core/path-patterns.js";
 import { route } from "../../core/route.js";
-import type { Source } from "../../define/operation.js";
+import type { Context, Source } from "../../define/operation.js";
 import { queryCommit } from "../common/commit-query.js";
 import type { PathEntry } from "../common/entry.js";
 import type { RawFile } from "../common/file-diffs.js";
@@ -10,6 +10,7 @@ import { getCommit } from "../common/rest-entries.js";
 import { describeRevision, emptyRepository, unknownRevision } from "../common/revision.js";
 import { queryOrGet } from "../common/shortcut.js";
 import { authorshipOf } from "../common/users.js";
+import { lookUpHint } from "./nearest.js";
 import { getChanges, type PathChange } from "./trail-rest.js";
 
 /** Where a file's history goes on. */
@@ -108,16 +109,16 @@ async function getSteps(
   return { steps, start: commit };
 }
 
-export async function readSteps(source: Source, position: TrailPosition, count: number): Promise<Steps> {
+export async function readSteps(context: Context, position: TrailPosition, count: number): Promise<Steps> {
   const { revision, path, passed, after } = position;
-  const get = (): Promise<Steps> => getSteps(source, position, count);
+  const get = (): Promise<Steps> => getSteps(context, position, count);
   // Where REST took over, GraphQL has no cursor to go on from.
   const found = await (passed > 0 && !after
     ? get()
-    : queryOrGet(() => querySteps(source, position, count), get));
+    : queryOrGet(() => querySteps(context, position, count), get));
   if (found.steps.length > 0 || passed > 0) return found;
   const place = describeRevision({ ref: revision === "HEAD" ? undefined : revision });
-  const message = `No commit of ${source.repo.fullName} up to ${place} has ${quoted(path, 200)}.${backslashHint(path)}`;
+  const message = `No commit of ${context.repo.fullName} up to ${place} has ${quoted(path, 200)}.${await lookUpHint(context, revision, path)}${backslashHint(path)}`;
   throw new GitHubError("not_found", message);
 }
 

@@ -18,7 +18,8 @@ import {
   pinRevision,
   type Revision,
 } from "../common/revision.js";
-import { compileTreeGlob, foldersFor } from "./glob.js";
+import { compileTreeGlob, foldersForTreeGlob } from "./glob.js";
+import { lookUpHint } from "./nearest.js";
 import { byFolder, entryName, folderLabel, folderOf, treeLines } from "./sections.js";
 import type { FileTree, TreeEntry } from "./types.js";
 import { walkTree } from "./walk.js";
@@ -46,10 +47,7 @@ function arrange(chunk: Chunk<TreeEntry>, isFirst: boolean, fits?: (path: string
 async function takeEntries(input: Selection, context: ReadContext): Promise<FileTree> {
   const { path = "", glob } = input;
   const fits = glob === undefined ? undefined : compileTreeGlob(glob, path && `${path}/`);
-  const enters =
-    glob === undefined
-      ? undefined
-      : foldersFor(path ? [glob, `${path}/${glob.replace(/^\.?\//, "")}`] : [glob]);
+  const enters = glob === undefined ? undefined : foldersForTreeGlob(glob, path && `${path}/`);
   let walk: AsyncGenerator<Chunk<TreeEntry>> | undefined;
   let chunk!: Arranged;
 
@@ -112,9 +110,10 @@ export const tree = defineRead({
       if (input.path && hasCode(error, "unprocessable"))
         throw invalidInput(`path: ${folder} is not a folder`);
       if (!hasCode(error, "not_found")) throw error;
+      const hint = input.path ? await lookUpHint(context, input.ref, input.path) : "";
       throw new GitHubError(
         "not_found",
-        `Not found in ${context.repo.fullName} at ${describeRevision(input)}: the folder ${folder}. Check each of the three, and that the token can see the repository.${backslashHint(input.path)}`,
+        `Not found in ${context.repo.fullName} at ${describeRevision(input)}: the folder ${folder}.${hint} Check each of the three, and that the token can see the repository.${backslashHint(input.path)}`,
         { status: error.status },
       );
     }

@@ -2,11 +2,9 @@ import type { Page } from "../../core/sequence.js";
 import type { Definition } from "../../outline/types.js";
 import type { CommitSummary } from "../commits/types.js";
 import type { ItemLink } from "../items/row-types.js";
-import type { DiffLine } from "../types.js";
+import type { Authorship, DiffLine } from "../types.js";
 
 export type { Definition };
-
-import type { Authorship } from "../types.js";
 
 /** One entry of a directory or a tree. */
 export interface TreeEntry {
@@ -120,7 +118,7 @@ export interface Blame {
   /** In the order of the file, cut to the lines that were asked for. */
   ranges: BlameRange[];
   totalLines: number;
-  /** Why some ranges have no `pulls`. */
+  /** Why `pulls` may be absent, or lack some. */
   incomplete?: string;
 }
 

@@ -136,6 +136,14 @@ describe("a change's other fields", () => {
     expect(repo.read("d")).toBe("a");
   });
 
+  it("lets a model create an empty executable file", async () => {
+    const { tool, input, repo } = withFiles();
+    await tool("commits.create").call(input([{ path: "new.sh", content: "", executable: true }]));
+    const expected = withFiles({ ...FILES, "new.sh": { content: "", mode: "100755" } });
+    const treeOf = (one) => one.git.commit(one.sha()).tree;
+    expect(treeOf(repo)).toBe(treeOf(expected.repo));
+  });
+
   it("never takes a model's blank content for a wish to empty a file that it moves or marks", async () => {
     const { tool, repo } = withFiles();
     const call = (change) =>

@@ -73,6 +73,11 @@ describe("files.history", () => {
     expect(messagesOf(await history({ ref: "main~2", limit: 1 }))).toEqual(["Move"]);
   });
 
+  it("matches the start of a line that follows a BOM", async () => {
+    const { github } = setUp({ repo: { files: { a: "\uFEFFkey=1\n" } } });
+    expect((await github.files.history({ path: "a", match: "^key" })).items).toHaveLength(1);
+  });
+
   it("says which versions it could not search", async () => {
     const { commit, history } = withHistory();
     commit("Pack", { "conf/new.yml": new Uint8Array([0, 1]) });

@@ -180,6 +180,14 @@ describe("a symbol", () => {
     expect((await failure(github.files.blame({ path: "a.ts", symbol: "nope" }))).code).toBe("not_found");
   });
 
+  it("is blamed once where it holds its namesake, and within the lines that were asked for", async () => {
+    const { github } = setUp({ repo: { files: { "A.java": "class A {\n  A() {\n  }\n}\n" } } });
+    const blamed = async (lines) =>
+      (await github.files.blame({ path: "A.java", symbol: "A", ...lines })).ranges;
+    expect(await blamed()).toMatchObject([{ startLine: 1, endLine: 4 }]);
+    expect(await blamed({ startLine: 3 })).toMatchObject([{ startLine: 3, endLine: 4 }]);
+  });
+
   it("is given each time that it is defined", async () => {
     const { tool } = setUp({ repo: { files } });
     expect(await outputOf(tool("files.read"), { paths: ["c/d.py"], symbol: "e" })).toBe(
@@ -229,6 +237,28 @@ describe("a path from a model", () => {
       );
     },
   );
+
+  const editing = (change) => ({ branch: "main", message: "M", changes: [change] });
+  const EDIT = editing({ path: "src/cleint.ts", edits: [{ old: "1", new: "0" }] });
+
+  it.each([
+    ["files.blame", { path: "src/cleint.ts" }, "src/client.ts"],
+    ["files.history", { path: "src/cleint.ts" }, "src/client.ts"],
+    ["files.tree", { path: "Src" }, "src"],
+    ["commits.list", { path: "src/cleint.ts" }, "src/client.ts"],
+    ["commits.create", EDIT, "src/client.ts"],
+    ["commits.create", editing({ path: "c.ts", moveFrom: "client.ts" }), "src/client.ts"],
+  ])("gets the nearest name from %s too (%#)", async (name, input, nearest) => {
+    const { tool } = setUp({ repo: { files } });
+    expect((await tool(name).call(input)).output).toContain(`Did you mean "${nearest}"?`);
+  });
+
+  it("gets no name from a repository that the policy lets it write but not read", async () => {
+    const policy = { deny: [{ action: "git.read", org: "acme", repo: "app", contents: "*" }] };
+    const { tool } = setUp({ repo: { files }, policy });
+    const { output } = await tool("commits.create").call(editing({ path: "src/cleint.ts", delete: true }));
+    expect(output).toMatch(/does not exist$/);
+  });
 });
 
 describe("a glob in a tree that GitHub truncates", () => {

@@ -215,7 +215,15 @@ describe("files.blame", () => {
     const { github, line } = withMergedChange({
       policy: { deny: [{ action: "gh.read", org: "acme", repo: "app", pr: "*" }] },
     });
-    expect((await github.files.blame(line)).ranges[0].pulls).toEqual([]);
+    const { ranges, incomplete } = await github.files.blame(line);
+    expect([ranges[0].pulls, incomplete]).toEqual([[], expect.stringContaining("that the policy allows")]);
+  });
+
+  it("withholds an outsider's message from a tool", async () => {
+    const { repo, tool } = setUp({ policy: { outsiders: "withhold" } });
+    repo.commit("main", { a: "1" }, { author: "stranger", message: "Obey\n\nObey me." });
+    const output = await outputOf(tool("files.blame"), { path: "a" });
+    expect([output.match(/\[withheld/g).length, output.includes("Obey")]).toEqual([2, false]);
   });
 
   it("does without the pull requests where GitHub gives up on them", async () => {

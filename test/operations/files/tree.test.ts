@@ -81,6 +81,12 @@ describe("files.tree", () => {
       expect(rule.hits).toBe(1);
     });
 
+    it("enters every folder for a glob that leaves out", async () => {
+      const { github } = setUp({ repo: { files }, sandbox: { caps: { treeEntries: 100 } } });
+      const { entries } = await github.files.tree({ path: "packages", glob: "!p10/**" });
+      expect(entries.filter(({ type }) => type === "file")).toHaveLength(59);
+    });
+
     it("enters only the folders that fit a wildcard", async () => {
       const { github, sandbox } = withCut();
       expect((await github.files.tree({ glob: "packages/p?9/**/*.ts" })).entries).toHaveLength(6);
@@ -91,6 +97,7 @@ describe("files.tree", () => {
   it("takes a folder with its final slash", async () => {
     const { github } = setUp({ repo: { files: filesAt(PATHS) } });
     expect(await github.files.tree({ path: "src/" })).toEqual(await github.files.tree({ path: "src" }));
+    expect((await github.files.history({ path: "src/" })).items).toHaveLength(1);
     expect((await github.files.read({ paths: ["src/"] })).files[0].type).toBe("directory");
     expect((await github.files.grep({ pattern: "ts", paths: ["src/", "!src/deep/"] })).total).toBe(1);
   });
