@@ -7,7 +7,7 @@ interface UnpackedFile {
   bytes: Uint8Array;
 }
 
-export interface Unpacking {
+interface UnpackOptions {
   /** The most that the archive may unpack to. */
   maxBytes: number;
   /** A larger file is passed over, and never held in memory. */
@@ -44,7 +44,7 @@ async function readBody(body: ReadableStream<Uint8Array>, into?: Uint8Array): Pr
 /** The wanted files of a `.tar.gz`, as it streams in. */
 export async function* unpack(
   chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
-  { maxBytes, maxFileBytes, isWanted }: Unpacking,
+  { maxBytes, maxFileBytes, isWanted }: UnpackOptions,
 ): AsyncGenerator<UnpackedFile> {
   const { createTarDecoder } = await import("modern-tar");
   // The streams in between may put an error of their own in place of the download's, or of the refusal.

@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { quoted } from "../../core/errors.js";
 import { lazy } from "../../core/lazy.js";
 import { foldersAbove, isFullSha } from "../../core/names.js";
 import { body, documented, nonBlank, optional, slashedPath } from "../../define/fields.js";
@@ -9,7 +8,6 @@ export const MAX_CHANGES = 1000;
 const MAX_EDITS = 100;
 export const MAX_CHARACTERS = 5_000_000;
 const MAX_DEPTH = 100;
-const MAX_FOLDERS = 1000;
 
 /** With the spellings that Windows takes for it. */
 const GIT_FOLDER = /(?:^|\/)(?:\.git[. ]*|git~1)(?:\/|$)/i;
@@ -152,34 +150,4 @@ export function foldersOfNewFiles(list: readonly Change[]): string[] {
   return [
     ...new Set(list.flatMap((one) => (isNewContent(one) || one.moveFrom ? foldersAbove(one.path) : []))),
   ];
-}
-
-/** @param areFiles No move is that of a folder, which only the tree can tell. */
-export function checkChanges(list: readonly Change[], areFiles = false): string[] {
-  if (foldersOfNewFiles(list).length > MAX_FOLDERS) {
-    return [`changes: lie in over ${MAX_FOLDERS} folders; split them over several commits`];
-  }
-  // Only the tree can tell what a final slash means, and the changes are checked again once it has.
-  if (list.some(hasFinalSlash)) return [];
-  const firstAt = (pathOf: (one: Change) => string | undefined): Map<string | undefined, number> =>
-    new Map(list.map((one, index) => [pathOf(one), index] as const).reverse());
-  const [changed, moved] = [firstAt((one) => one.path), firstAt((one) => one.moveFrom)];
-  const isFile = (one: Change): boolean => !one.delete && (areFiles || !one.moveFrom);
-  const written = firstAt((one) => (isFile(one) ? one.path : undefined));
-  return list.flatMap((one, index) => {
-    const { path: file, moveFrom } = one;
-    const field = `${fieldOf(list, index)}.path: ${quoted(file, 200)}`;
-    const twins = [one, list[changed.get(file) ?? index]];
-    const mayMakeRoom =
-      !areFiles && twins.some((twin) => twin?.delete) && twins.some((twin) => twin?.moveFrom);
-    if (changed.get(file) !== index && !mayMakeRoom)
-      return `${field} is also ${fieldOf(list, changed.get(file))}; give one change for each file`;
-    if (moveFrom === file) return `${field} is the same as its moveFrom`;
-    if (moveFrom && moved.get(moveFrom) !== index)
-      return `${fieldOf(list, index)}.moveFrom: ${quoted(moveFrom, 200)} is also moved by ${fieldOf(list, moved.get(moveFrom))}`;
-    if (moved.has(file) && !moveFrom && !isNewContent(one))
-      return `${field} is moved away by ${fieldOf(list, moved.get(file))}; say all about it there`;
-    const above = one.delete ? undefined : foldersAbove(file).find((folder) => written.has(folder));
-    return above ? `${field} lies under ${fieldOf(list, written.get(above))}, which is a file` : [];
-  });
 }

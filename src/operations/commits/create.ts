@@ -6,7 +6,8 @@ import { branch, documented, inRepo, optional, sha } from "../../define/fields.j
 import { identifier, line } from "../../render/line.js";
 import { notice } from "../../render/sections.js";
 import { revisionName } from "../common/pin-ref.js";
-import { changesOrNone, checkChanges, commitMessage, readsFiles } from "./changes.js";
+import { changesOrNone, commitMessage, readsFiles } from "./changes.js";
+import { checkChanges } from "./clashes.js";
 import { planCommit } from "./plan.js";
 import { sendCommit } from "./send.js";
 import { committedFiles } from "./tally.js";

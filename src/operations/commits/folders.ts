@@ -36,16 +36,16 @@ export async function withFoldersMoved(
   changes: readonly Change[],
   entries: Entries,
 ): Promise<Change[] | undefined> {
-  const folderOf = ({ moveFrom = "" }: Change): PathEntry | undefined =>
+  const movedFolder = ({ moveFrom = "" }: Change): PathEntry | undefined =>
     entries.get(moveFrom)?.mode === DIRECTORY ? entries.get(moveFrom) : undefined;
   const given = changes.map((change, givenAt): Change => ({ ...change, givenAt }));
   // The deepest first, so that a folder inside another goes where its own move says.
   const moves = given
-    .filter(folderOf)
+    .filter(movedFolder)
     .sort((one, other) => (other.moveFrom?.length ?? 0) - (one.moveFrom?.length ?? 0));
   if (moves.length === 0) return undefined;
 
-  const files = given.filter((change) => !folderOf(change));
+  const files = given.filter((change) => !movedFolder(change));
   const byPath = new Map(files.map((change) => [change.path, change]));
   const taken = new Set(files.map(({ path, moveFrom, delete: isDeleted }) => (isDeleted ? path : moveFrom)));
   for (const move of moves) {
@@ -55,7 +55,7 @@ export async function withFoldersMoved(
         `changes[${givenAt}].moveFrom: ${quoted(from ?? "", 200)} is a directory, which can only be moved; give each changed file in it a change of its own, by its new path`,
       );
     }
-    const { names, isWhole } = await filesUnder(source, folderOf(move) as PathEntry);
+    const { names, isWhole } = await filesUnder(source, movedFolder(move) as PathEntry);
     if (!isWhole) throw tooMany();
     for (const name of names) {
       const [path, moveFrom] = [`${to}/${name}`, `${from}/${name}`];

@@ -1,6 +1,7 @@
 import { GitHubError, hasCode } from "../../core/errors.js";
 import { route } from "../../core/route.js";
 import type { SendContext } from "../../define/operation.js";
+import { batchesBySize } from "../common/size-batches.js";
 import {
   base64Of,
   type ChildCommit,
@@ -52,18 +53,9 @@ async function toTreeEntry(context: SendContext, file: FileWrite): Promise<objec
   return { ...entry, sha };
 }
 
-function* inSteps(files: readonly FileWrite[]): Generator<FileWrite[]> {
-  let step: FileWrite[] = [];
-  let characters = 0;
-  for (const file of files) {
-    if (step.length >= MOST_ENTRIES || characters >= MOST_CHARACTERS) {
-      yield step;
-      [step, characters] = [[], 0];
-    }
-    step.push(file);
-    characters += file.text?.length ?? 0;
-  }
-  if (step.length > 0) yield step;
+function inSteps(files: readonly FileWrite[]): FileWrite[][] {
+  const sizeOf = ({ text }: FileWrite): number => text?.length ?? 0;
+  return batchesBySize(files, { mostItems: MOST_ENTRIES, mostSize: MOST_CHARACTERS, sizeOf });
 }
 
 /** Makes the commit as an object, which no branch holds yet. */

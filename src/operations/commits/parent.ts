@@ -18,7 +18,8 @@ import { withFoldersMoved } from "./folders.js";
 import { attributeFilesToRead } from "./lfs.js";
 import { asSlashesMean, withoutSlashes } from "./slashes.js";
 
-export interface Placed {
+/** Changes, and the branch that they are for. */
+export interface PlacedChanges {
   branch: string;
   from?: string;
   expectedHead?: string;
@@ -28,21 +29,26 @@ export interface Placed {
 type RawCommit = RawEntries & { tree: { oid: string } };
 
 /** The change of each file, and what the parent has at each path that matters. */
-interface Ground {
+interface ParentFiles {
   changes: Change[];
   entries: Entries;
 }
 
 /** Up to this many files, the query may share a request with those of other writes. */
-const MOST_FILES_IN_COMPANY = 10;
+const MOST_FILES_IN_SHARED_QUERY = 10;
 
 /**
  * What a commit holds cannot change, so a later plan of the same write asks only where the branch is. The key is the
  * write's own frozen copy of its changes.
  */
-const grounds = new WeakMap<readonly Change[], Ground & { commit: string }>();
+const earlierReads = new WeakMap<readonly Change[], ParentFiles & { commit: string }>();
 
-function checkStart(start: Start<RawCommit>, wanted: Placed, { repo }: Context, ifTaken: string): void {
+function checkStart(
+  start: Start<RawCommit>,
+  wanted: PlacedChanges,
+  { repo }: Context,
+  ifTaken: string,
+): void {
   const { branch, from, expectedHead, changes } = wanted;
   if (start.isEmpty) {
     if (!from && !expectedHead && changes.length === 1) return;
@@ -67,13 +73,13 @@ function pathsToRead(changes: readonly Change[]): Required<WantedPaths> {
   return { files: [...files], others: foldersOfNewFiles(changes).filter((folder) => !files.has(folder)) };
 }
 
-/** All but the largest commits and moves of folders take one request. */
+/** The commit to build on, and its files. That is one request, unless there are very many files or a folder is moved. */
 export async function readParent(
   context: Context,
-  wanted: Placed,
+  wanted: PlacedChanges,
   ifTaken: string,
-): Promise<Ground & { start: Start<RawCommit> }> {
-  const earlier = grounds.get(wanted.changes);
+): Promise<ParentFiles & { start: Start<RawCommit> }> {
+  const earlier = earlierReads.get(wanted.changes);
   const bare = wanted.changes.map(withoutSlashes);
   const { files, others } = pathsToRead(bare);
   const asksEntries = !earlier && files.length + others.length <= MOST_PATHS_IN_QUERY;
@@ -81,7 +87,7 @@ export async function readParent(
   const start = await readStart<RawCommit>(context, wanted, {
     ...query,
     fields: `tree{oid} ${query.fields}`,
-    isSmall: !asksEntries || files.length <= MOST_FILES_IN_COMPANY,
+    isSmall: !asksEntries || files.length <= MOST_FILES_IN_SHARED_QUERY,
   });
   checkStart(start, wanted, context, ifTaken);
   const { commit, isByRest } = start;
@@ -95,11 +101,12 @@ export async function readParent(
   }
   const isAtHand = !commit || (asksEntries && !isByRest);
   const entries = isAtHand ? entriesOf(commit, [...files, ...others]) : await entriesFor(bare);
-  const meant = wanted.changes.some(hasFinalSlash) ? asSlashesMean(wanted.changes, entries) : undefined;
-  const changes = (await withFoldersMoved(context, meant ?? wanted.changes, entries)) ?? meant;
-  const ground = changes
+  const unslashed = wanted.changes.some(hasFinalSlash) ? asSlashesMean(wanted.changes, entries) : undefined;
+  // Slashes and folders lead to further paths, whose entries must then be read too.
+  const changes = (await withFoldersMoved(context, unslashed ?? wanted.changes, entries)) ?? unslashed;
+  const found = changes
     ? { changes, entries: await entriesFor(changes) }
     : { changes: wanted.changes, entries };
-  grounds.set(wanted.changes, { ...ground, commit: sha });
-  return { ...ground, start };
+  earlierReads.set(wanted.changes, { ...found, commit: sha });
+  return { ...found, start };
 }

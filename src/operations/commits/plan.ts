@@ -7,10 +7,10 @@ import { toText } from "../common/blob.js";
 import { plural, shortSha } from "../common/format.js";
 import { WRITES_DEFAULT_BRANCH } from "../common/refs.js";
 import { addedText, withLineFeeds } from "../common/text.js";
-import { checkChanges } from "./changes.js";
+import { checkChanges } from "./clashes.js";
 import { refusePlainLfsFiles } from "./lfs.js";
 import { refuseMistyped } from "./mistyped.js";
-import { type Placed, readParent } from "./parent.js";
+import { type PlacedChanges, readParent } from "./parent.js";
 import { type CommitPayload, commitMessageOf, needsGitData } from "./payload.js";
 import { vacatedBy } from "./placement.js";
 import { previewDiffs, previewWithoutReading, remarksOn } from "./preview.js";
@@ -19,7 +19,7 @@ import { tallyOf } from "./tally.js";
 import { checkUnseen } from "./unseen.js";
 import { toWrites } from "./writes.js";
 
-export interface WantedCommit extends Placed {
+interface WantedCommit extends PlacedChanges {
   message: string;
   allowEmpty?: boolean;
 }
@@ -55,11 +55,11 @@ export async function planCommit(
   if (clashes.length > 0) throw invalidInput(...clashes);
   refuseMistyped(changes, entries);
   const mayShow = context.admit(needs.contents(repo));
-  const layout = { commit: start.commit?.oid, entries, vacated: vacatedBy(changes), mayShow };
-  const resolved = await resolveChanges(context, changes, layout);
-  await refusePlainLfsFiles(context, resolved, layout);
+  const tree = { commit: start.commit?.oid, entries, vacated: vacatedBy(changes), mayShow };
+  const resolved = await resolveChanges(context, changes, tree);
+  await refusePlainLfsFiles(context, resolved, tree);
 
-  // To say that a file stays the same is to tell what it holds.
+  // Saying that a file is unchanged would reveal its content, which takes the right to read it.
   const unchanged = new Set(mayShow ? resolved.filter(isUnchanged) : []);
   const changed = resolved.filter((one) => !unchanged.has(one));
   if (changed.length === 0 && !given.allowEmpty) {
@@ -67,7 +67,7 @@ export async function planCommit(
       "changes: leave every file as it is (line endings and a BOM are kept), so there is nothing to commit",
     );
   }
-  const files = toWrites(changed, layout);
+  const files = toWrites(changed, tree);
   if (start.isEmpty && needsGitData(files))
     throw invalidInput(
       "changes: must be one plain file in a first commit, since GitHub takes nothing else there",

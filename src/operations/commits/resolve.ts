@@ -87,25 +87,25 @@ function withoutPadding({ forModel }: Context, change: Change, { entries, vacate
 async function resolveChange(
   context: Context,
   change: Change,
-  layout: KnownTree,
+  tree: KnownTree,
   hintFor: (missing: string) => Promise<string>,
 ): Promise<Resolved | string[]> {
   const { path, moveFrom: from, content, base64 } = change;
-  const { entries, vacated, mayShow } = layout;
+  const { entries, vacated, mayShow } = tree;
   const refuse = (reason: string): string[] => [`path: ${quoted(path, 200)} ${reason}`];
   const refuseSource = (reason: string): string[] =>
     from ? [`moveFrom: ${quoted(from, 200)} ${reason}`] : refuse(reason);
 
   const isFree = (entries.get(path)?.mode ?? DIRECTORY) === DIRECTORY || vacated.has(path);
   const isNew = !from && isNewContent(change) && isFree;
-  const missing = isNew ? undefined : sourceProblem(from ?? path, layout);
+  const missing = isNew ? undefined : sourceProblem(from ?? path, tree);
   if (missing) {
     const couldBeCreated = missing === "does not exist" && !from && !change.delete;
     const problem = couldBeCreated ? `${missing}; give content to create it` : missing;
     const hint = await hintFor(from ?? path);
     return refuseSource(hint ? `${problem}.${hint}` : problem);
   }
-  const taken = (isNew || from) && (await destinationProblem(context, path, layout));
+  const taken = (isNew || from) && (await destinationProblem(context, path, tree));
   if (taken) return refuse(taken);
 
   const entry = isNew ? undefined : entries.get(from ?? path);
@@ -160,19 +160,19 @@ async function withCopiedCharacters(
 export async function resolveChanges(
   context: Context,
   changes: readonly Change[],
-  layout: KnownTree,
+  tree: KnownTree,
 ): Promise<Resolved[]> {
-  let hints = layout.mayShow && layout.commit ? MOST_HINTS : 0;
+  let hints = tree.mayShow && tree.commit ? MOST_HINTS : 0;
   const hintFor = async (missing: string): Promise<string> =>
-    !layout.entries.get(missing) && hints-- > 0 ? lookUpHint(context, layout.commit, missing) : "";
+    !tree.entries.get(missing) && hints-- > 0 ? lookUpHint(context, tree.commit, missing) : "";
   const outcomes = await Promise.all(
-    changes.map((change) => resolveChange(context, withoutPadding(context, change, layout), layout, hintFor)),
+    changes.map((change) => resolveChange(context, withoutPadding(context, change, tree), tree, hintFor)),
   );
   const problems = outcomes.flatMap((outcome, index) =>
     Array.isArray(outcome) ? outcome.map((problem) => `${fieldOf(changes, index)}.${problem}`) : [],
   );
   if (problems.length > 0) throw invalidInput(...problems);
   const resolved = outcomes as Resolved[];
-  if (!context.forModel || !layout.mayShow) return resolved;
+  if (!context.forModel || !tree.mayShow) return resolved;
   return Promise.all(resolved.map((one) => withCopiedCharacters(context, resolved, one)));
 }

@@ -17,7 +17,7 @@ import type { CommitRow } from "./types.js";
 
 type Row = CommitRow & { repo?: string };
 
-export type CommitColumn = "body" | "files" | "pull";
+type CommitColumn = "body" | "files" | "pull";
 
 /** Each commit's files take a request. */
 const MOST_COMMITS_WITH_FILES = 100;

@@ -1,5 +1,5 @@
 import { invalidInput, quoted } from "../../core/errors.js";
-import { withoutFinalSlash } from "../../core/names.js";
+import { baseName, withoutFinalSlash } from "../../core/names.js";
 import { DIRECTORY, describeEntry, type Entries } from "../common/entry.js";
 import type { Change } from "./changes.js";
 
@@ -30,7 +30,7 @@ export function asSlashesMean(changes: readonly Change[], entries: Entries): Cha
     }
     if (!entry || isSlashed || change.path === given.path) return change;
 
-    const inside = `${given.path}${source.slice(source.lastIndexOf("/") + 1)}`;
+    const inside = `${given.path}${baseName(source)}`;
     if (entry.mode !== DIRECTORY) return { ...change, path: inside };
     if (entries.get(change.path)?.mode !== DIRECTORY) return change;
     throw invalidInput(

@@ -17,24 +17,24 @@ function contentOf({ entry, mode, before, after = before, binary }: Resolved): P
 
 function write(one: Resolved, mode: number, { entries }: KnownTree): FileWrite {
   const { path } = one;
-  const standing = entries.get(path)?.mode === DIRECTORY ? undefined : entries.get(path);
-  const isPlain = mode === PLAIN_FILE && (standing?.mode ?? mode) === mode;
+  const replaced = entries.get(path)?.mode === DIRECTORY ? undefined : entries.get(path);
+  const isPlain = mode === PLAIN_FILE && (replaced?.mode ?? mode) === mode;
   return {
     path,
     ...contentOf(one),
-    replaces: standing?.oid,
+    replaces: replaced?.oid,
     ...(mode === EXECUTABLE ? { executable: true } : !isPlain && { mode: mode.toString(8) }),
     ...(needsRoom(path, entries) && { needsRoom: true }),
   };
 }
 
 /** What is sent for each path. A move is a write and, unless something takes the old name, a removal. */
-export function toWrites(changed: readonly Resolved[], layout: KnownTree): FileWrite[] {
+export function toWrites(changed: readonly Resolved[], tree: KnownTree): FileWrite[] {
   const written = new Set(changed.map(({ path }) => path));
   return changed.flatMap((one) => {
     const { path, from, entry, mode } = one;
     if (mode === undefined) return removal(path, entry as PathEntry);
     const left = from === undefined || written.has(from) ? [] : [removal(from, entry as PathEntry)];
-    return [write(one, mode, layout), ...left];
+    return [write(one, mode, tree), ...left];
   });
 }

@@ -8,6 +8,7 @@ import { type PathEntry, verifiedText } from "../common/entry.js";
 import { queryRepository } from "../common/graphql.js";
 import type { Matcher } from "../common/matcher.js";
 import { queryOrGet } from "../common/shortcut.js";
+import { batchesBySize } from "../common/size-batches.js";
 import { withoutBom } from "../common/text.js";
 
 /** GitHub gives up on a query that carries too much. */
@@ -30,16 +31,8 @@ export async function readTexts(source: Source, entries: readonly PathEntry[]): 
   const unique = distinctBy(entries, (entry) => entry.oid).filter(
     (entry) => entry.object?.byteSize !== undefined && sizeOf(entry) <= source.limits.maxFileBytes,
   );
-  const batches: PathEntry[][] = [];
-  let bytes = Infinity;
-  for (const entry of unique.filter((each) => sizeOf(each) <= MOST_QUERIED_BYTES)) {
-    bytes += sizeOf(entry);
-    if (bytes > BYTES_PER_QUERY) {
-      batches.push([]);
-      bytes = sizeOf(entry);
-    }
-    batches.at(-1)?.push(entry);
-  }
+  const small = unique.filter((each) => sizeOf(each) <= MOST_QUERIED_BYTES);
+  const batches = batchesBySize<PathEntry>(small, { mostSize: BYTES_PER_QUERY, sizeOf });
   // What comes back without its text is read from REST below.
   const query = (batch: PathEntry[]): Promise<PathEntry[]> =>
     queryOrGet(

@@ -5,26 +5,24 @@ import { defineRead } from "../../define/define.js";
 import { documented, fileOrFolder, inRepo, optional, paged } from "../../define/fields.js";
 import { DEFAULT_LIMIT } from "../../define/list.js";
 import type { Context } from "../../define/operation.js";
-import { foldData } from "../../diff/data.js";
-import { numberLines } from "../../diff/numbered.js";
 import { timeForAPage } from "../../diff/patches.js";
-import { identifier, line, writtenBy } from "../../render/line.js";
-import { notice, type View } from "../../render/sections.js";
+import { line } from "../../render/line.js";
+import { notice } from "../../render/sections.js";
 import { readEntries } from "../common/entries.js";
 import { DIRECTORY } from "../common/entry.js";
-import { authorCell, authorOf, day, shortSha, subjectOf } from "../common/format.js";
+import { shortSha } from "../common/format.js";
 import { compileMatcher, MATCH_RULES, type Matcher, pattern } from "../common/matcher.js";
 import { atRef } from "../common/revision.js";
 import { changedLines, readTexts, sizeOf } from "./changed-lines.js";
+import { commitView } from "./history-view.js";
 import { formerName, readSteps, type TrailPosition, type TrailStep } from "./trail.js";
 import type { FileCommit } from "./types.js";
 
 /** With `match`, one round reads so many commits, or fewer if their versions hold this many bytes. */
 const COMMITS_PER_SEARCH = 100;
 const BYTES_PER_SEARCH = 4_000_000;
-/** A cursor has room for no longer a position. */
+/** A longer position would not fit in a cursor. */
 const MOST_POSITION_CHARACTERS = 330;
-const MOST_LINES_SHOWN = 20;
 
 function writePosition({ revision, passed, after = "", path }: TrailPosition, asked: string): string {
   return [revision, passed, after, path === asked ? "" : path].map(encodeURIComponent).join(",");
@@ -40,14 +38,14 @@ function statusOf({ entry, parents }: TrailStep): FileCommit["status"] {
   return parents.some((parent) => parent.entry) ? "modified" : "added";
 }
 
-/** Commits under one name, up to the one that brought the file there, whose `rest` then leads to the old name. */
+/** Commits in which the file has one name. If the last of them renamed it, its step's `rest` leads to the old name. */
 interface Stretch {
   steps: TrailStep[];
   commits: FileCommit[];
   incomplete?: string;
 }
 
-async function followRename(
+async function upToRename(
   context: Context,
   all: TrailStep[],
   path: string,
@@ -80,7 +78,7 @@ async function followRename(
   return stretch;
 }
 
-async function matching(
+async function matchingCommits(
   context: Context,
   { steps, commits }: Stretch,
   matches: Matcher,
@@ -103,27 +101,6 @@ async function matching(
     else if (lines.length > 0) found.push({ ...commit, lines });
   }
   return found;
-}
-
-function commitView(commit: FileCommit, asked: string): View {
-  const { sha, date, message, path, status, previousPath, lines = [], unsearched } = commit;
-  const name = path !== asked && line` in ${identifier(path)}`;
-  const change = previousPath
-    ? line` [renamed from ${identifier(previousPath)}]`
-    : status !== "modified" && ` [${status}]`;
-  const subject = writtenBy(authorOf(commit), subjectOf(message));
-  const shown = { oldStart: 0, newStart: 0, heading: "", lines: lines.slice(0, MOST_LINES_SHOWN) };
-  const folded = foldData([shown])?.[0];
-  const doubt = unsearched && " [not searched: binary or too large]";
-  return [
-    {
-      head: line`${shortSha(sha)} ${day(date)} ${authorCell(commit)}${name}${change}${doubt}: ${subject}`,
-      body: numberLines((folded ?? shown).lines),
-      kind: "code",
-    },
-    (lines.length > MOST_LINES_SHOWN || folded !== undefined) &&
-      notice(`${lines.length} lines match. The commit's diff, with this file in paths, has them in full.`),
-  ];
 }
 
 export const history = defineRead({
@@ -161,7 +138,7 @@ export const history = defineRead({
             path: ["match"],
             message: `it searches one file, and ${quoted(asked, 200)} is a folder`,
           });
-        const stretch = await followRename(
+        const stretch = await upToRename(
           context,
           steps,
           position.path,
@@ -173,7 +150,7 @@ export const history = defineRead({
           position = undefined;
         }
         yield {
-          items: matches ? await matching(context, stretch, matches) : stretch.commits,
+          items: matches ? await matchingCommits(context, stretch, matches) : stretch.commits,
           next: position && writePosition(position, asked),
           version: isStart ? start : undefined,
           incomplete: stretch.incomplete,

@@ -1,6 +1,7 @@
 import { hasCode, quoted } from "../../core/errors.js";
 import { baseName } from "../../core/names.js";
 import type { Context, Source } from "../../define/operation.js";
+import { folderOf } from "./listing.js";
 import type { FileContent, TreeEntry } from "./types.js";
 import { listAtOnce } from "./walk.js";
 
@@ -36,13 +37,11 @@ export async function nearestPath(
     if (stemOf(path) === stem) return 0.5;
     if (baseName(path) === name) {
       const parts = path.split("/");
-      return (
-        1 +
-        2 *
-          (1 - parts.filter((part) => folders.includes(part)).length / Math.max(parts.length, folders.length))
-      );
+      const shared = parts.filter((part) => folders.includes(part)).length;
+      // From 1 to 3, by how much of the path it shares, so that a slip of a letter or two can come out nearer.
+      return 3 - (2 * shared) / Math.max(parts.length, folders.length);
     }
-    const isSibling = path.slice(0, path.lastIndexOf("/") + 1) === wanted.slice(0, -name.length);
+    const isSibling = folderOf(path) === folderOf(wanted);
     return isSibling ? editsBetween(differ, name, baseName(path), mostEdits) : Number.POSITIVE_INFINITY;
   }
 

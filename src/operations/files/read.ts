@@ -46,7 +46,7 @@ function checkOneView(input: Asked): Problem[] {
     : [];
 }
 
-/** A plain listing would pass for the answer to a search, or for some lines. */
+/** A folder's listing could be mistaken for the answer to `match`, `symbol` or a range of lines. */
 function refuseFolders(
   { match, symbol, startLine = 1, endLine }: Asked,
   wholes: readonly FileContent[],
@@ -77,10 +77,10 @@ async function readWholes(
   const ranged = paths.map((given) => (context.forModel ? splitPathLines(given, input) : undefined));
   const distinct = [...new Set(paths.map((given, index) => ranged[index]?.path ?? given))];
   const isFirstPage = !context.continued;
-  // Only a model, whose turn waits for all its calls, loses nothing by waiting for a search.
+  // This may wait for a search. A model loses nothing by that, since its turn waits for all its calls anyway.
   const searched =
     context.forModel && isFirstPage ? await readSearched(context, distinct, revision, input.ref) : undefined;
-  // Only REST's answers can be confirmed for free, which a lone file and later pages gain more from.
+  // One GraphQL query serves several files. A lone file and later pages use REST, where asking again is a free 304.
   const wholes =
     searched ??
     (await (distinct.length > 1 && isFirstPage

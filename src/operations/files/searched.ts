@@ -11,6 +11,7 @@ import type { FileContent } from "./types.js";
 // so that costs only a look at whether the commit is still the same, which is free of quota.
 
 interface Search {
+  /** The repository and the revision, as they were given. */
   place: string;
   /** Its tree, if that is small enough to wait for. */
   listed: Promise<Snapshot | undefined>;

@@ -4,56 +4,12 @@ import { literal } from "../../render/markdown.js";
 import type { Section } from "../../render/sections.js";
 import { facts, plural, shortSha } from "../common/format.js";
 import { BOM, splitLines, withoutBom, withoutEnding } from "../common/text.js";
+import { asOneWord, treeLines } from "./listing.js";
 import { fileName } from "./seen.js";
-import type { Definition, FileContent, FileExcerpt, TreeEntry } from "./types.js";
+import type { Definition, FileContent, FileExcerpt } from "./types.js";
 
 /** Stands between lines that are not neighbours. */
 export const GAP = "--";
-
-export function folderOf(path: string): string {
-  return path.slice(0, path.lastIndexOf("/") + 1);
-}
-
-/** The entries of each folder, in the order in which they come. */
-export function byFolder<Entry extends { path: string }>(entries: readonly Entry[]): Map<string, Entry[]> {
-  const groups = new Map<string, Entry[]>();
-  let folder: string | undefined;
-  let group: Entry[] = [];
-  for (const entry of entries) {
-    const { path } = entry;
-    // Neighbours mostly share a folder, and a large tree should not pay for a string and a look-up for each.
-    if (folder?.length !== path.lastIndexOf("/") + 1 || !path.startsWith(folder)) {
-      folder = folderOf(path);
-      group = groups.get(folder) ?? [];
-      groups.set(folder, group);
-    }
-    group.push(entry);
-  }
-  return groups;
-}
-
-/** Names stand side by side, so one that could pass for several, or for our own words, is quoted. */
-function word(name: string): string {
-  return /[\s"]/.test(name) ? literal(JSON.stringify(name)) : literal(name);
-}
-
-export function entryName({ path, type, sha }: TreeEntry): string {
-  const name = word(path.slice(path.lastIndexOf("/") + 1));
-  if (type === "directory") return `${name}/`;
-  if (type === "file") return name;
-  return `${name} (${type === "symlink" ? "a symlink" : `submodule at ${shortSha(sha)}`})`;
-}
-
-export function folderLabel(folder: string): string {
-  return `${word(`/${folder}`)}:`;
-}
-
-/** One line for each directory: `/src/: a.ts b.ts`. */
-export function treeLines(entries: readonly TreeEntry[]): string {
-  return [...byFolder(entries)]
-    .map(([folder, inside]) => `${folderLabel(folder)} ${inside.map(entryName).join(" ")}`)
-    .join("\n");
-}
 
 /** `12 text`. With `crlf`, the CR that ends each line goes without saying. */
 function numberExcerpt({ startLine, text }: FileExcerpt, crlf: boolean): string {
@@ -116,13 +72,14 @@ function describe({ type, size, sha = "", target, incomplete, nearest }: FileCon
   if (type === "lfs") return `stored in Git LFS${bytes}; only its pointer is in git`;
   if (type === "too-large") return `too large to read (limits.maxFileBytes)${bytes}`;
   if (type === "submodule")
-    return line`submodule at commit ${shortSha(sha)}${target && line` of ${identifier(word(target))}`}`;
+    return line`submodule at commit ${shortSha(sha)}${target && line` of ${identifier(asOneWord(target))}`}`;
   return type === "missing" ? line`not found${nearest && line`; did you mean ${identifier(nearest)}?`}` : "";
 }
 
 export function fileSection(file: FileContent): Section {
   const { path, type, target, entries = [] } = file;
-  const link = type !== "submodule" && target !== undefined && line`symlink to ${identifier(word(target))}`;
+  const link =
+    type !== "submodule" && target !== undefined && line`symlink to ${identifier(asOneWord(target))}`;
   const [about, body] = type === "text" ? textParts(file) : [describe(file), treeLines(entries)];
   return {
     head: line`## ${identifier(path || "/")} (${facts(link, about)})`,

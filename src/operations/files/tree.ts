@@ -19,8 +19,8 @@ import {
   type Revision,
 } from "../common/revision.js";
 import { compileTreeGlob, foldersForTreeGlob } from "./glob.js";
+import { byFolder, entryName, folderLabel, folderOf, treeLines } from "./listing.js";
 import { lookUpHint } from "./nearest.js";
-import { byFolder, entryName, folderLabel, folderOf, treeLines } from "./sections.js";
 import type { FileTree, TreeEntry } from "./types.js";
 import { walkTree } from "./walk.js";
 

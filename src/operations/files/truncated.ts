@@ -1,5 +1,6 @@
+import { baseName } from "../../core/names.js";
 import { objectSha, toBytes } from "../common/blob.js";
-import { byFolder } from "./sections.js";
+import { byFolder } from "./listing.js";
 
 /** One entry of a tree, as GitHub lists it. */
 export interface RawEntry {
@@ -12,9 +13,7 @@ export interface RawEntry {
 
 /** The name that git gives to a folder with exactly these entries. */
 function treeSha(entries: readonly RawEntry[]): Promise<string> {
-  const heads = entries.map(({ path, mode }) =>
-    toBytes(`${mode.replace(/^0/, "")} ${path.slice(path.lastIndexOf("/") + 1)}\0`),
-  );
+  const heads = entries.map(({ path, mode }) => toBytes(`${mode.replace(/^0/, "")} ${baseName(path)}\0`));
   const bytes = new Uint8Array(
     entries.reduce((sum, { sha }, at) => sum + sha.length / 2 + (heads[at]?.length ?? 0), 0),
   );

@@ -40,7 +40,7 @@ export async function listAtOnce(source: Source, ref: string): Promise<TreeEntry
   return entriesOf({ path: "" }, await readTree(source, ref, 1));
 }
 
-export interface Walk {
+interface Walk {
   ref: string;
   /** The folder to list, or empty for the root. */
   path: string;
@@ -50,7 +50,7 @@ export interface Walk {
   enters?(folder: string): boolean;
 }
 
-export interface Subtrees extends Chunk<TreeEntry> {
+interface Subtrees extends Chunk<TreeEntry> {
   /** The folders that later chunks will list. */
   unlisted: string[];
   /** GitHub could not list the tree in one answer. */
@@ -104,7 +104,7 @@ export async function* walkTree(source: Source, { ref, path, from, enters }: Wal
   async function listNext(ahead: number): Promise<[Folder, RawTree]> {
     for (const folder of pending.slice(-ahead).filter((one) => !begun.has(one))) {
       const listing = list(folder, 1);
-      // Its failure is met when its turn comes.
+      // A failure is thrown when the folder is awaited, and must not count as unhandled until then.
       listing.catch(() => undefined);
       begun.set(folder, listing);
     }

@@ -29,7 +29,10 @@ interface Wanted {
 
 const OMIT_CHANGES = "Leave out changes to open a pull request from it as it is, or choose another head.";
 
-export function checkNewHead({ changes, message }: Partial<Wanted>, invalid: readonly string[]): string[] {
+export function checkStrayMessage(
+  { changes, message }: Partial<Wanted>,
+  invalid: readonly string[],
+): string[] {
   const isStray = message !== undefined && !changes && !invalid.includes("changes");
   return isStray ? ["message: is for the commit of changes; the pull request's description is body"] : [];
 }

@@ -5,7 +5,7 @@ import { type Connection, nodesOf, queryRepository } from "../common/graphql.js"
 import type { RawPull } from "../common/pull.js";
 import { qualifiedBranch, readHead } from "../common/refs.js";
 import { readDefaultBranch } from "../common/repository.js";
-import { isOverloaded } from "../common/shortcut.js";
+import { queryOrGet } from "../common/shortcut.js";
 
 interface Wanted {
   /** Whose repository holds `branch`. */
@@ -70,11 +70,9 @@ async function getEnds(source: Source, { owner, branch, base }: Wanted): Promise
 }
 
 /** One GraphQL request, or three to REST if that is not answered. */
-export async function readEnds(source: Source, wanted: Wanted): Promise<Ends> {
-  try {
-    return await queryEnds(source, wanted);
-  } catch (error) {
-    if (!isOverloaded(error)) throw error;
-    return getEnds(source, wanted);
-  }
+export function readEnds(source: Source, wanted: Wanted): Promise<Ends> {
+  return queryOrGet(
+    () => queryEnds(source, wanted),
+    () => getEnds(source, wanted),
+  );
 }

@@ -8,7 +8,8 @@ import { creationOf, sendOrFind } from "../../define/lost-answer.js";
 import type { Context, Draft, SendContext } from "../../define/operation.js";
 import { line } from "../../render/line.js";
 import { notice } from "../../render/sections.js";
-import { changes, checkChanges, commitMessage, readsFiles } from "../commits/changes.js";
+import { changes, commitMessage, readsFiles } from "../commits/changes.js";
+import { checkChanges } from "../commits/clashes.js";
 import { committedFiles } from "../commits/tally.js";
 import { shortSha } from "../common/format.js";
 import { onceBranchIsSeen } from "../common/new-branch.js";
@@ -20,7 +21,7 @@ import { mayShow, type RawPullItem } from "../items/item.js";
 import { seenItem } from "../items/seen.js";
 import { addingReviewers, checkTeams, runSteps } from "../items/steps.js";
 import {
-  checkNewHead,
+  checkStrayMessage,
   type FirstCommit,
   planFirstCommit,
   sendFirstCommit,
@@ -75,7 +76,7 @@ async function checkBranches(
   if (!base || problems.length > 0) throw invalidInput(...problems);
 
   const head = isOurs ? branch : `${owner}:${branch}`;
-  // Those are known by their owner alone, who may have several forks. GitHub refuses a true twin itself.
+  // Open pull requests name only their head's owner, who may have several forks. So GitHub is left to refuse a fork's twin.
   const twin = fork ? undefined : found.open.find((pull) => pull.base === base);
   if (twin) throw alreadyOpen(head, mayShow(context, "pr", twin.number) ? twin.number : undefined);
   return { head, fork, base, headSha: isOurs ? found.headSha : undefined };
@@ -132,7 +133,7 @@ export const create = defineWrite({
   presets: ["author"],
   tokenScopes:
     "Pull requests: write, Contents: read (write with `changes`); for a team as reviewer, also the organization's Members: read",
-  check: (input, invalid) => [...checkChanges(input.changes ?? []), ...checkNewHead(input, invalid)],
+  check: (input, invalid) => [...checkChanges(input.changes ?? []), ...checkStrayMessage(input, invalid)],
   permissions: {
     "gh.create pr": "*",
     "git.read contents": { when: ({ changes }) => changes && readsFiles(changes), on: "*" },

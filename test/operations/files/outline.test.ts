@@ -257,7 +257,7 @@ describe("a path from a model", () => {
     const policy = { deny: [{ action: "git.read", org: "acme", repo: "app", contents: "*" }] };
     const { tool } = setUp({ repo: { files }, policy });
     const { output } = await tool("commits.create").call(editing({ path: "src/cleint.ts", delete: true }));
-    expect(output).toMatch(/does not exist$/);
+    expect(output).toMatch(/^Error(?!.*client)/s);
   });
 });
 

@@ -3,6 +3,7 @@ import { MOST_QUERIED_BYTES, readBlob, toBytes } from "../../common/blob.js";
 import { queryEntries } from "../../common/entries.js";
 import { verifiedText } from "../../common/entry.js";
 import { unlessShortcutFails } from "../../common/shortcut.js";
+import { batchesBySize } from "../../common/size-batches.js";
 import type { TreeEntry } from "../types.js";
 import { type Content, contentOf } from "./kept.js";
 
@@ -14,18 +15,8 @@ const BLOBS_IN_A_PAGE = 5;
 const AT_ONCE = 5;
 
 function inQueries(files: readonly TreeEntry[]): TreeEntry[][] {
-  const queries: TreeEntry[][] = [];
-  let bytes = 0;
-  for (const file of files) {
-    const last = queries.at(-1);
-    bytes += file.size ?? 0;
-    if (last && last.length < FILES_IN_A_QUERY && bytes <= BYTES_IN_A_QUERY) last.push(file);
-    else {
-      queries.push([file]);
-      bytes = file.size ?? 0;
-    }
-  }
-  return queries;
+  const sizeOf = ({ size = 0 }: TreeEntry): number => size;
+  return batchesBySize(files, { mostItems: FILES_IN_A_QUERY, mostSize: BYTES_IN_A_QUERY, sizeOf });
 }
 
 async function* fewAtOnce<Item, Result>(

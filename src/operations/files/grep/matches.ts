@@ -10,7 +10,7 @@ import { contentsOf } from "./snapshot.js";
 /** Parsing is a hundred times slower than searching, so one page parses only this much. */
 const MOST_PARSED_BYTES = 600_000;
 
-export interface Slice {
+interface Slice {
   /** How many matches to pass over. */
   skipped: number;
   count: number;

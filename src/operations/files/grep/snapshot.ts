@@ -102,30 +102,36 @@ export async function* contentsOf(
   const needed = (): TreeEntry[] => [...missing].filter(fits);
   const files = entries.filter(({ type }) => type === "file");
 
-  async function* noting(
+  /** Passes on those that are still missing. With `keepsText`, it also keeps them all unpacked. */
+  async function* delivered(
     found: AsyncIterable<[TreeEntry, Content]>,
-    isKept: boolean,
+    keepsText: boolean,
   ): AsyncGenerator<[TreeEntry, Content]> {
     for await (const [file, content] of found) {
       const isText = typeof content !== "string";
       if (isText && !fits(file)) continue;
-      if (isKept || !isText) kept.set(file.sha, content);
+      if (keepsText || !isText) kept.set(file.sha, content);
       if (missing.delete(file)) yield [file, content];
     }
   }
   const isSmall = (some: readonly TreeEntry[]): boolean =>
     totalSize(some.filter(fits)) <= MOST_UNPACKED_BYTES;
 
-  // That of another commit holds most of this one too.
+  // The kept archive may be of another commit, which still has most of these files.
   const archive = kept.archive();
   const held = [...missing].filter(({ sha }) => archive?.holds.has(sha));
-  if (archive && held.some(fits)) yield* noting(fromArchive(source, archive, held), isSmall(held));
+  if (archive && held.some(fits)) yield* delivered(fromArchive(source, archive, held), isSmall(held));
 
   const isFew = needed().length <= FILES_IN_A_QUERY && totalSize(needed()) < totalSize(files) / 4;
-  const isWorthIt = !isFew || (!archive && totalSize(files) <= SMALL_ARCHIVE_BYTES);
-  if (needed().length > 0 && archive?.commit !== commit && hasArchive(source, snapshot) && isWorthIt) {
+  const isWorthDownloading = !isFew || (!archive && totalSize(files) <= SMALL_ARCHIVE_BYTES);
+  if (
+    needed().length > 0 &&
+    archive?.commit !== commit &&
+    hasArchive(source, snapshot) &&
+    isWorthDownloading
+  ) {
     const taken = isSmall(files) ? files : [...missing];
-    yield* noting(fromNewArchive(source, snapshot, taken), isSmall(taken));
+    yield* delivered(fromNewArchive(source, snapshot, taken), isSmall(taken));
   }
-  yield* noting(fromApi(source, commit, needed()), true);
+  yield* delivered(fromApi(source, commit, needed()), true);
 }
