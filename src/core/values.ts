@@ -54,6 +54,13 @@ export function distinctBy<Item>(items: readonly Item[], keyOf: (item: Item) => 
   return [...new Map(items.map((item) => [keyOf(item), item])).values()];
 }
 
+/** The items in order, at most `size` to a batch. */
+export function batchesOf<Item>(items: readonly Item[], size: number): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
+    items.slice(index * size, (index + 1) * size),
+  );
+}
+
 export function deepFreeze<Value>(value: Value): Value {
   if (typeof value === "object" && value !== null) Object.values(Object.freeze(value)).forEach(deepFreeze);
   return value;

@@ -9,7 +9,7 @@ export interface Cut {
   midLine: boolean;
 }
 
-export interface Clipped {
+interface Clipped {
   text: string;
   cut?: Cut;
 }

@@ -1,7 +1,7 @@
 import { GitHubError } from "../core/errors.js";
 import { findRegions } from "./gfm/regions.js";
 import { outside, type Span } from "./gfm/spans.js";
-import { numberOf } from "./marker-number.js";
+import { markerNumber } from "./marker-number.js";
 
 // Unlike hidden text, what is folded here is no secret from the reader: it is only long, and can be asked for.
 
@@ -76,7 +76,7 @@ function fold(text: string): { text: string; pieces: Map<string, string> } {
   const folds = [...details, ...blocks].sort((one, other) => one.start - other.start);
   const folded = replaceSpans(text, folds, ({ start, end, label }) => {
     const piece = text.slice(start, end);
-    const number = String(numberOf(piece, 0));
+    const number = String(markerNumber(piece, 0));
     if ((pieces.get(number) ?? piece) !== piece) return piece;
     pieces.set(number, piece);
     return `[folded ${number}, ${piece.length} characters${label && `: ${label}`}]`;

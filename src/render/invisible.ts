@@ -71,6 +71,9 @@ export function replaceInvisibleRuns(text: string, replace: (run: string) => str
   return result + flush() + text.slice(end);
 }
 
+/** Matches what {@link spellCharacter} writes. */
+export const SPELLING = /<U\+[0-9A-F]{4,6}>/g;
+
 /** Spells one character as `<U+200B>`. */
 export function spellCharacter(character: string): string {
   return `<U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0")}>`;
@@ -86,5 +89,5 @@ export function showInvisible(text: string): string {
 
 /** For a preview: spells the `<` of a `<U+200B>` that was typed so, which would pass for the character itself. */
 export function markTypedSpellings(text: string): string {
-  return text.replace(/<(?=U\+[0-9A-F]{4,6}>)/g, spellCharacter);
+  return text.replace(SPELLING, (spelling) => spellCharacter("<") + spelling.slice(1));
 }

@@ -25,7 +25,7 @@ export interface Screen {
 
 /** Our own words, with other people's escaped inside them. {@link line} makes one. */
 export interface Line {
-  /** The finished text. It is put together this late so that one screen sees all that each author wrote. */
+  /** The finished text. It is put together only now, so that `screen` can replace what an author wrote. */
   print(screen?: Screen): string;
 }
 

@@ -2,15 +2,14 @@ import { GitHubError } from "../core/errors.js";
 import { hasFoldMarker, unfoldMarkup } from "./folds.js";
 import { findRegions } from "./gfm/regions.js";
 import type { Span } from "./gfm/spans.js";
-import { replaceInvisibleRuns, spellCharacter } from "./invisible.js";
-import { numberOf } from "./marker-number.js";
+import { replaceInvisibleRuns, SPELLING, spellCharacter } from "./invisible.js";
+import { markerNumber } from "./marker-number.js";
 
 const PLACEHOLDER = /<!--hidden [1-9]\d{0,6}-->/g;
-const SPELLING = /<U\+[0-9A-F]{4,5}>/g;
 const MAY_HIDE = /[<[|$`~]|&#|[^\t\n -~]/;
 // Spelled out, these could be read as the letters that they mirror.
 const TAG_CHARACTER = /[\u{E0000}-\u{E01EF}]/u;
-// Saved approvals can hold this one, from when placeholders were counted.
+// Version 0.1.0 numbered placeholders from 1, and an approval that it saved can still hold this one.
 const FIRST_PLACEHOLDER = "<!--hidden 1-->";
 
 interface Piece {
@@ -44,9 +43,9 @@ export function withholdHidden(markdown: string): { text: string; withheld: bool
  */
 export function restoreHidden(edited: string, original: string): string {
   const { text: shown, pieces, spelled } = filter(original);
-  const literal = new Set(original.match(PLACEHOLDER));
+  const typed = new Set(original.match(PLACEHOLDER));
   const [only] = pieces.values();
-  if (only && pieces.size === 1 && !literal.has(FIRST_PLACEHOLDER)) pieces.set(FIRST_PLACEHOLDER, only);
+  if (only && pieces.size === 1 && !typed.has(FIRST_PLACEHOLDER)) pieces.set(FIRST_PLACEHOLDER, only);
 
   const unspelled = unfoldMarkup(edited, shown).replace(
     SPELLING,
@@ -56,7 +55,7 @@ export function restoreHidden(edited: string, original: string): string {
   const restored = unspelled.replace(PLACEHOLDER, (placeholder, offset: number) => {
     const piece = pieces.get(placeholder);
     if (!piece) {
-      if (original === "" || literal.has(placeholder)) return placeholder;
+      if (original === "" || typed.has(placeholder)) return placeholder;
       throw new GitHubError(
         "stale",
         `${placeholder} stands for nothing in the text as it is now. Nothing was sent. Read it again, and keep the placeholders that it shows.`,
@@ -81,16 +80,16 @@ function filter(original: string): Filtered {
   if (!MAY_HIDE.test(markdown)) return { text: markdown, pieces, spelled };
 
   // What the author wrote in the form of a placeholder or a spelling is text, and must come back as text.
-  const literal = new Set([...(markdown.match(PLACEHOLDER) ?? []), ...(markdown.match(SPELLING) ?? [])]);
+  const typed = new Set([...(markdown.match(PLACEHOLDER) ?? []), ...(markdown.match(SPELLING) ?? [])]);
   const placeholders = new Map<string, string>();
 
   function withhold(text: string, closer = ""): string {
-    if (literal.has(text) && text.startsWith("<!")) return text;
+    if (typed.has(text) && text.startsWith("<!")) return text;
     const key = `${closer}\0${text}`;
     let placeholder = placeholders.get(key);
     for (let attempt = 0; placeholder === undefined; attempt++) {
-      const candidate = `<!--hidden ${numberOf(key, attempt)}-->`;
-      if (!literal.has(candidate) && !pieces.has(candidate)) placeholder = candidate;
+      const candidate = `<!--hidden ${markerNumber(key, attempt)}-->`;
+      if (!typed.has(candidate) && !pieces.has(candidate)) placeholder = candidate;
     }
     placeholders.set(key, placeholder);
     pieces.set(placeholder, { text, closer });
@@ -99,7 +98,7 @@ function filter(original: string): Filtered {
 
   function spell(run: string): string {
     const characters = [...run];
-    if (TAG_CHARACTER.test(run) || characters.some((character) => literal.has(spellCharacter(character)))) {
+    if (TAG_CHARACTER.test(run) || characters.some((character) => typed.has(spellCharacter(character)))) {
       return withhold(run);
     }
     for (const character of characters) spelled.set(spellCharacter(character), character);

@@ -22,7 +22,7 @@ export interface Section {
   author?: Author;
   /** For a text that needs no `author`, since it is never an outsider's. */
   isByBot?: boolean;
-  /** The name of the sighting whose text the body is, so that a clipped page counts only for what it holds. */
+  /** The name under which the read noted this text as seen, so that a clipped page counts only for the part it holds. */
   shows?: string;
   /** Its collapsed details and HTML are folded. Tools set this, where the model can ask for the whole. */
   isFolded?: boolean;

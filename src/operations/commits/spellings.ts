@@ -1,6 +1,5 @@
 import { SHOWN_CR } from "../../diff/numbered.js";
-import { replaceInvisible, showInvisible, spellCharacter } from "../../render/invisible.js";
-import { SPELLING } from "../common/seen-spellings.js";
+import { replaceInvisible, SPELLING, showInvisible, spellCharacter } from "../../render/invisible.js";
 import { splitLines, withoutEnding } from "../common/text.js";
 
 /** The invisible characters of a text, by how a model sees them, such as `<U+200B>`. */

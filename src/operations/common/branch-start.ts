@@ -1,12 +1,12 @@
 import { hasCode } from "../../core/errors.js";
 import { isFullSha, isRefName, shortBranch } from "../../core/names.js";
-import { route } from "../../core/route.js";
 import type { Context, Source, StartingPoint, WaitingMerge } from "../../define/operation.js";
 import { pathsOfCommit } from "./brought-paths.js";
 import { queryCommit } from "./commit-query.js";
 import type { RepositoryQuery } from "./graphql.js";
 import { onceBranchIsSeen } from "./new-branch.js";
 import { exactBranch, qualifiedBranch, type RawRef, readRef } from "./refs.js";
+import { readRepository } from "./repository.js";
 import { getCommit } from "./rest-entries.js";
 import { unknownRevision } from "./revision.js";
 import { queryOrGet } from "./shortcut.js";
@@ -36,7 +36,7 @@ export interface Start<Fields> {
   guardedPaths: string[];
   /** The pull requests that would merge a push to the branch, if GitHub told. */
   waitingMerges?: WaitingMerge[];
-  /** GraphQL did not answer, so of the further fields `commit` has only its `tree`. */
+  /** GraphQL did not answer, so `commit` has its `tree` and none of the other fields that were asked for. */
   isByRest?: true;
 }
 
@@ -56,9 +56,8 @@ async function getNamedRef(source: Source, name: string): Promise<RawRef | null>
 }
 
 async function getStart(source: Source, { branch, from }: Target, revision: string): Promise<Found<unknown>> {
-  const { api, repo } = source;
   const [repository, head] = await Promise.all([
-    api.get<{ node_id: string; default_branch: string }>(route`/repos/${repo}`, { shape: "full_name" }),
+    readRepository<{ node_id: string; default_branch: string }>(source),
     readRef(source, `heads/${branch}`).catch((error: unknown) =>
       hasCode(error, "conflict") ? ("empty" as const) : Promise.reject(error),
     ),

@@ -3,7 +3,7 @@ import { type Connection, nextOf, PAGE_INFO } from "./graphql.js";
 
 /*
  * GraphQL has no ETags, so whatever a page fetches and does not show is downloaded again for the next page.
- * A cursor therefore names the very node to go on from, and asks for only a little more than last fitted.
+ * A cursor therefore names the very node to go on from, and asks for only a few more nodes than the last page held.
  */
 
 /** The part of a connection that one request asks for. */

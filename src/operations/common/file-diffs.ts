@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { GitHubError, hasCode } from "../../core/errors.js";
 import { lazy } from "../../core/lazy.js";
+import { baseName } from "../../core/names.js";
 import { compilePaths, type PathTest } from "../../core/path-patterns.js";
 import { clientOnly, optional, pathPatterns } from "../../define/fields.js";
 import type { ReadContext } from "../../define/operation.js";
@@ -90,7 +91,7 @@ export interface FileFilter {
 }
 
 function isLockFile({ path }: FileDiff): boolean {
-  return LOCK_FILES.has(path.slice(path.lastIndexOf("/") + 1));
+  return LOCK_FILES.has(baseName(path));
 }
 
 function isNamed({ path }: Pick<FileDiff, "path">, paths: readonly string[] = []): boolean {
@@ -118,7 +119,7 @@ export function selectDiffs(files: readonly RawFile[], selection: FileFilter, to
 }
 
 /** Where a diff comes from. */
-export interface DiffOrigin extends Pick<Ends, "base"> {
+interface DiffOrigin extends Pick<Ends, "base"> {
   /** As GitHub sent them. A patch that it left out is made only for one of these. */
   raw: readonly RawFile[];
   /** A commit from before the change, whose `.gitattributes` count. */

@@ -18,10 +18,10 @@ const NEVER_FOLDED = /(?:^|\/)\.gitattributes$|^\.github\//;
 
 type AttributesOf = (path: string) => Attributes;
 
-/** What a commit says never changes, so the later pages of a diff need not ask again. */
+/** A commit's attributes never change, so the later pages of a diff need not ask again. */
 const recent = lazy(async () => new (await import("lru-cache")).LRUCache<string, AttributesOf>({ max: 20 }));
 
-/** What a call has asked ahead, by commit. */
+/** What {@link prepareFolding} has read for a call, by commit.*/
 const askedAheadBy = lazyPer<ReadContext, Map<string, { paths: Set<string>; attributes?: AttributesOf }>>(
   () => new Map(),
 );
@@ -42,7 +42,7 @@ function pathsToAskAbout(files: readonly FileDiff[]): string[] {
     });
 }
 
-/** Without them a diff is only longer, so a failure is no error. */
+/** Without the attributes a diff is only longer, so a failure is no error. */
 async function attributesAt(
   context: ReadContext,
   commit: string | undefined,
@@ -76,7 +76,7 @@ function whyFolded(file: FileDiff, attributesOf: AttributesOf | undefined): File
 
 /**
  * Marks what a tool shows only in short.
- * @param base The commit whose `.gitattributes` count. It lies before the change, which so cannot fold its own files.
+ * @param base The commit whose `.gitattributes` count. It lies before the change, so a change cannot fold its own files.
  */
 export async function markFolded(
   context: ReadContext,

@@ -74,7 +74,7 @@ export function minimizedMark(reason: string): string {
   return `[withheld: hidden on GitHub as ${reason}]`;
 }
 
-/** What the memory of what was shown calls a comment. */
+/** The name under which a read notes that it showed this comment. */
 export function commentName(id: number): string {
   return `the comment ${id}`;
 }

@@ -7,7 +7,7 @@ import { qualifiedBranch, readHead } from "./refs.js";
 /** As a ref's new value, it deletes the ref. */
 export const NO_COMMIT = "0".repeat(40);
 
-export interface Move {
+interface Move {
   repositoryId: string;
   branch: string;
   before: string;

@@ -3,17 +3,18 @@ const TOKEN = /\\.|\[\^?\]?(?:\\.|\[:\^?\w+:\]|[^\]])*\]|\{\d+(?:,\d*)?\}|\((?:\
 /** Escapes whose meaning runs on past their second character. */
 const LONG_ESCAPE = /\\[QxpP\d]/;
 
-function weakest(texts: string[]): number {
+/** A list of choices narrows a search only as much as its shortest text does. */
+function shortestLength(texts: string[]): number {
   return Math.min(...texts.map(({ length }) => length));
 }
 
-/** Reads up to the end of a group. */
+/** Takes the tokens up to the end of a group, and gives the best required texts of each of its `|` choices. */
 function readChoices(tokens: string[]): string[] {
   const required: string[] = [];
   let best = [""];
   let run = "";
   const offer = (texts: string[]): void => {
-    if (weakest(texts) > weakest(best)) best = texts;
+    if (shortestLength(texts) > shortestLength(best)) best = texts;
   };
   for (let token = tokens.shift(); token !== undefined && token !== ")"; token = tokens.shift()) {
     const inGroup = token.startsWith("(") ? readChoices(tokens) : undefined;

@@ -31,9 +31,9 @@ export function checkRevision({ ref, pr }: Revision): string[] {
 }
 
 /**
- * Pins `ref` as {@link pinRef} does, and turns
- * `pr` into the commit at its branch's tip, which `refs/pull/N/head` can trail. `pr` stays, for messages.
- * `named` is for the result, which must say what commit was read.
+ * Pins `ref` as {@link pinRef} does, or sets it to the tip of the branch of `pr`, which `refs/pull/N/head` can trail.
+ * @returns `pinned` is the input to read with. It keeps `pr`, for messages. `named` goes into the result, which must say
+ * what commit of a pull request was read.
  */
 export async function pinRevision<Input extends Revision>(
   context: ReadContext,
@@ -62,7 +62,7 @@ export function unknownRevision(repo: Repo, { ref = "HEAD", pr }: Revision): Git
   return new GitHubError("not_found", `${repo.fullName} has no pull request #${pr}.`);
 }
 
-/** Contents answer 404 and git data 409. */
+/** The contents API says so with a 404, and the git data API with a 409. */
 export function isEmptyRepository(error: unknown): boolean {
   return hasCode(error, "not_found", "conflict") && /repository is empty/i.test(error.message);
 }

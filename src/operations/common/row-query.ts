@@ -3,7 +3,7 @@ import type { Source } from "../../define/operation.js";
 import { inBatches } from "./show.js";
 
 /** One row's question: a field of its repository. */
-export interface RowQuestion {
+interface RowQuestion {
   /** `owner/name`. */
   repo: string;
   /** Such as `issue(number:7)`. Nothing that a user wrote may be in it. */

@@ -1,10 +1,9 @@
 import type { Seen, Sighting } from "../../define/seen.js";
-import { replaceInvisible, spellCharacter } from "../../render/invisible.js";
+import { replaceInvisible, SPELLING, spellCharacter } from "../../render/invisible.js";
 
 // A model sees an invisible character as `<U+001B>`, and writes that when it copies the text to another file. So the
-// conversation remembers what each spelling stood for: the character, or itself, typed so.
+// conversation remembers whether each spelling stood for the character, or was typed that way in the file.
 
-export const SPELLING = /<U\+[0-9A-F]{4,6}>/g;
 /** A file of odd characters must not crowd all else out of the memory. */
 const MOST_SPELLINGS = 32;
 

@@ -6,8 +6,8 @@ export function isOverloaded(error: unknown): error is GitHubError {
 }
 
 /**
- * For `catch` on a GraphQL query that only saves requests. It gives undefined wherever REST may still answer, or has
- * the better words for why it cannot. Without a token, GraphQL refuses what REST serves.
+ * For `catch` on a GraphQL query that only saves requests. It gives undefined wherever REST may still answer, or
+ * would fail with a clearer error. Without a token, GraphQL refuses what REST serves.
  */
 export function unlessShortcutFails(error: unknown): undefined {
   if (isOverloaded(error) || hasCode(error, "forbidden", "not_found", "unprocessable", "unauthenticated"))

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { batchesOf } from "../../core/values.js";
 import { optional } from "../../define/fields.js";
 import type { Columns } from "../../define/table.js";
 import { unlessShortcutFails } from "./shortcut.js";
@@ -34,8 +35,7 @@ export async function inBatches<Row, Answer>(
   size: number,
   ask: (batch: Row[]) => Promise<(Answer | undefined)[]>,
 ): Promise<(Answer | undefined)[]> {
-  const batches = Array.from({ length: Math.ceil(rows.length / size) }, async (_, index) => {
-    const batch = rows.slice(index * size, (index + 1) * size);
+  const batches = batchesOf(rows, size).map(async (batch) => {
     const answers = await ask(batch).catch(unlessShortcutFails);
     return batch.map((_, position) => answers?.[position]);
   });

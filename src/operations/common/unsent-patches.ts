@@ -10,9 +10,9 @@ import { readEntries } from "./entries.js";
 import { SUBMODULE } from "./entry.js";
 import { plural } from "./format.js";
 
-/** The files whose patches one page of a diff makes from their blobs, when `paths` selects them. */
+/** How many patches one page of a diff makes from blobs, when `paths` selects their files. */
 const MOST_ASKED_FOR = 20;
-/** Up to this many files without counts are looked into unasked, so that a small diff is whole. */
+/** If no more files than this lack their counts, their patches are made even without `paths`. */
 export const FEW_FILES = 5;
 
 export interface Ends {

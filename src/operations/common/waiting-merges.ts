@@ -10,6 +10,8 @@ import { exactBranch, qualifiedBranch, type RawRef } from "./refs.js";
 import { readPages } from "./scan.js";
 import { unlessShortcutFails } from "./shortcut.js";
 
+// A pull request with auto-merge, or in a merge queue, turns a push to its branch into a merge. The guards ask here.
+
 export type Merging = Draft<unknown>["merging"];
 
 export const WAIT_FIELDS = "isInMergeQueue autoMergeRequest{enabledAt}";

@@ -3,7 +3,7 @@ import { sameName } from "../../core/names.js";
 /** The accounts that stand behind Copilot in each role. REST calls both `Copilot` in its answers. */
 const COPILOT = { reviewer: "copilot-pull-request-reviewer[bot]", assignee: "copilot-swe-agent[bot]" };
 
-export type Role = keyof typeof COPILOT;
+type Role = keyof typeof COPILOT;
 
 /** The login by which a request names an account, given any of the ways in which GitHub spells it. */
 export function accountOf(login: string, role: Role): string {

@@ -1,4 +1,5 @@
 import { undefinedOn } from "../../core/errors.js";
+import { batchesOf } from "../../core/values.js";
 import type { Context } from "../../define/operation.js";
 import { readEntries, readEntriesAt } from "../common/entries.js";
 import { type Entries, editableText, isFile, type PathEntry } from "../common/entry.js";
@@ -34,13 +35,8 @@ export async function readVersions(
   commit: string,
   paths: readonly string[],
 ): Promise<Map<string, Version> | undefined> {
-  const unique = [...new Set(paths)];
   const batches = await Promise.all(
-    Array.from({ length: Math.ceil(unique.length / FILES_PER_QUERY) }, (_, index) =>
-      readEntries(context, commit, {
-        files: unique.slice(index * FILES_PER_QUERY, (index + 1) * FILES_PER_QUERY),
-      }),
-    ),
+    batchesOf([...new Set(paths)], FILES_PER_QUERY).map((files) => readEntries(context, commit, { files })),
   );
   return versionsOf(context, batches);
 }

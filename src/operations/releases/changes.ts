@@ -24,7 +24,7 @@ import type { ReleaseChanges, ReleasedPull } from "./types.js";
 interface Range {
   /** Oldest first. */
   commits: RawCommit[];
-  /** Of those commits whose pull requests came with them. */
+  /** By commit, where the query for the range gave them already. */
   pulls?: QueriedRange["pulls"];
   incomplete?: string;
 }

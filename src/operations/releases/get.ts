@@ -1,7 +1,6 @@
 import * as z from "zod";
-import { GitHubError, hasCode, reword } from "../../core/errors.js";
+import { GitHubError } from "../../core/errors.js";
 import { shortTag } from "../../core/names.js";
-import { route } from "../../core/route.js";
 import { defineRead } from "../../define/define.js";
 import { continued, inRepo, optional, unfoldable } from "../../define/fields.js";
 import { type Table, table } from "../../define/list.js";
@@ -12,6 +11,7 @@ import { identifier, line } from "../../render/line.js";
 import { notice } from "../../render/sections.js";
 import { byline, day, facts, plural } from "../common/format.js";
 import { findReleases, noSuchRelease } from "./find.js";
+import { findLatest } from "./latest.js";
 import {
   isUploaded,
   type RawRelease,
@@ -28,16 +28,14 @@ const assetTable: Table<ReleaseAsset> = {
   cells: ({ name, size }) => [identifier(name), size],
 };
 
-async function readLatest({ api, repo }: Context): Promise<[RawRelease]> {
-  try {
-    return [await api.get<RawRelease>(route`/repos/${repo}/releases/latest`, { shape: "id" })];
-  } catch (error) {
-    if (!hasCode(error, "not_found")) throw error;
-    throw reword(
-      error,
-      `${repo.fullName} has no latest release, or the token cannot see the repository. Drafts and prereleases do not count: list the releases to see those.`,
-    );
-  }
+async function readLatest(context: Context): Promise<[RawRelease]> {
+  const latest = await findLatest(context);
+  if (latest) return [latest];
+  throw new GitHubError(
+    "not_found",
+    `${context.repo.fullName} has no latest release, or the token cannot see the repository. Drafts and prereleases do not count: list the releases to see those.`,
+    { status: 404 },
+  );
 }
 
 async function readByTag(context: Context, tag: string): Promise<[RawRelease, ...RawRelease[]]> {

@@ -1,4 +1,5 @@
 import { sameName } from "../../core/names.js";
+import { batchesOf } from "../../core/values.js";
 import type { Source } from "../../define/operation.js";
 import { AUTHOR, type AuthoredNode, type Connection, nodesOf, queryRepository } from "../common/graphql.js";
 import { authorshipOf } from "../common/users.js";
@@ -48,7 +49,7 @@ function toPull(node: PullNode): ReleasedPull {
 /**
  * For each commit, the pull requests that brought it into this range. A message cannot tell: a rebase leaves no number
  * in it, and anyone can write one. Whatever the method, a pull request is in the range if its merge commit is.
- * @param known The pull requests of those commits that need no asking.
+ * @param known By commit, the pull requests that an earlier query gave.
  */
 export async function pullsOfCommits(
   source: Source,
@@ -56,9 +57,7 @@ export async function pullsOfCommits(
   known: ReadonlyMap<string, PullNode[]> = new Map(),
 ): Promise<ReleasedPull[][]> {
   const unknown = commits.filter((sha) => !known.has(sha));
-  const batches = Array.from({ length: Math.ceil(unknown.length / COMMITS_PER_QUERY) }, (_, index) =>
-    queryPulls(source, unknown.slice(index * COMMITS_PER_QUERY, (index + 1) * COMMITS_PER_QUERY)),
-  );
+  const batches = batchesOf(unknown, COMMITS_PER_QUERY).map((batch) => queryPulls(source, batch));
   const found = new Map([...known, ...(await Promise.all(batches)).flat()]);
   const inRange = new Set(commits);
   // A fork's commits are also those of its parent's pull requests, whose numbers mean nothing here.

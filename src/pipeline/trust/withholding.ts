@@ -3,7 +3,7 @@ import { GitHubError, reword } from "../../core/errors.js";
 import { lazyPer } from "../../core/lazy.js";
 import { parseRepo, type Repo } from "../../core/names.js";
 import type { Chunk, Chunks } from "../../core/sequence.js";
-import { mapStrings } from "../../core/values.js";
+import { batchesOf, mapStrings } from "../../core/values.js";
 import type { Sequence } from "../../define/operation.js";
 import { authorOf } from "../../operations/common/format.js";
 import type { RawActor } from "../../operations/common/graphql.js";
@@ -255,8 +255,7 @@ export class Withholding {
     const ids = [...new Set(writings.flatMap(({ editedNode }) => editedNode ?? []))].filter(
       (id) => !this.editors.has(id),
     );
-    for (let start = 0; start < ids.length; start += MOST_NODES) {
-      const some = ids.slice(start, start + MOST_NODES);
+    for (const some of batchesOf(ids, MOST_NODES)) {
       const answer = await this.call
         .open({ repo: this.input.repo })
         .query<{ nodes: ({ editor?: RawActor | null } | null)[] }>(

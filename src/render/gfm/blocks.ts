@@ -36,7 +36,7 @@ const FOOTNOTE = /^\[\^[^\] \t]+\]:/;
 const DELIMITER_CELL = /^[ \t\v\f]*:?-+:?[ \t\v\f]*$/;
 
 /** Walks along one line, counting columns as CommonMark does. */
-class Line {
+class LineReader {
   /** What is left of the line, from its next character that is not a space. */
   rest: string;
   /** The column where the content of the innermost container starts. */
@@ -80,7 +80,7 @@ export function parseBlocks(markdown: string): Block[] {
   let offset = markdown.startsWith("\uFEFF") ? 1 : 0;
 
   for (const text of markdown.slice(offset).split("\n")) {
-    const line = new Line(text, offset);
+    const line = new LineReader(text, offset);
     const previousEnd = offset - 1;
     offset += text.length + 1;
 
@@ -132,7 +132,7 @@ export function parseBlocks(markdown: string): Block[] {
   return blocks.filter((block) => block.lines.length > 0);
 }
 
-function continues(container: Container, line: Line): boolean {
+function continues(container: Container, line: LineReader): boolean {
   if (container.kind === "quote") return enterQuote(line);
   if (line.rest === "") return !container.empty;
   if (line.indent < container.width) return false;
@@ -141,13 +141,13 @@ function continues(container: Container, line: Line): boolean {
   return true;
 }
 
-function enterQuote(line: Line): boolean {
+function enterQuote(line: LineReader): boolean {
   if (line.indent >= CODE_INDENT || line.rest[0] !== ">") return false;
   line.margin = Math.min(line.skip(1) + 1, line.column);
   return true;
 }
 
-function openContainers(line: Line, depth: number, inParagraph: boolean): Container[] {
+function openContainers(line: LineReader, depth: number, inParagraph: boolean): Container[] {
   const opened: Container[] = [];
   while (line.indent < CODE_INDENT) {
     const { start } = line.span;
@@ -162,7 +162,7 @@ function openContainers(line: Line, depth: number, inParagraph: boolean): Contai
   return opened;
 }
 
-function enterItem(line: Line, inParagraph: boolean): Container | undefined {
+function enterItem(line: LineReader, inParagraph: boolean): Container | undefined {
   const { start } = line.span;
   const footnote = FOOTNOTE.exec(line.rest);
   if (footnote) {
@@ -180,7 +180,7 @@ function enterItem(line: Line, inParagraph: boolean): Container | undefined {
   return { kind: "item", start, end: start + marker[0].length, width: line.margin - outerMargin, empty };
 }
 
-function startBlock(line: Line, afterParagraph: boolean): Block | undefined {
+function startBlock(line: LineReader, afterParagraph: boolean): Block | undefined {
   const lines = [line.span];
   if (line.indent >= CODE_INDENT) return { kind: afterParagraph ? "paragraph" : "indented", lines };
   const fence = FENCE.exec(line.rest)?.[0];
@@ -191,7 +191,7 @@ function startBlock(line: Line, afterParagraph: boolean): Block | undefined {
   return { kind: HEADING.test(line.rest) ? "heading" : "paragraph", lines };
 }
 
-function startsTable(markdown: string, paragraph: Block, line: Line): boolean {
+function startsTable(markdown: string, paragraph: Block, line: LineReader): boolean {
   const header = paragraph.lines.at(-1);
   if (!header || line.indent >= CODE_INDENT || !/^[-:| \t\v\f]+$/.test(line.rest)) return false;
   const delimiters = tableCells(markdown, line.span);

@@ -37,7 +37,7 @@ export class Browser {
   readonly hidden: Hidden[] = [];
   /** The end of the last thing that a person sees. */
   lastShown = -1;
-  /** Markup that has begun and not ended. Nothing ends the `rest`. */
+  /** Markup that has begun and not ended. The kind `rest` can never end, and hides the rest of the text. */
   #open: { kind: "comment" | "tag" | "declaration" | "rest"; start: number; closer: string } | undefined;
   /** An element whose content is not shown, with the elements inside it that must be closed first. */
   #concealing: { name: string; start: number; around: Surroundings; inner: string[] } | undefined;

@@ -6,8 +6,10 @@ import { type LinkDefinition, type LinkTarget, labelKey, leadingDefinitions } fr
 import { isAddress, isPictureName, isPlainLabel, languageOf } from "./passed-on.js";
 import { type Hidden, mergeSpans, outside, type Span, shift } from "./spans.js";
 
+// This folder reads GitHub Flavored Markdown as GitHub's page does, to tell what a person there cannot see.
+
 /** What the page leaves out of a text, and what it shows as code. Each list is in order, with no overlaps. */
-export interface Regions {
+interface Regions {
   hidden: Hidden[];
   code: Span[];
 }

@@ -28,14 +28,14 @@ export function mergeSpans(spans: readonly Hidden[]): Hidden[] {
   return merged;
 }
 
-/** Those of `spans` that do not start inside any of `hidden`, which is merged. */
-export function outside<T extends Span>(spans: readonly T[], hidden: readonly Span[]): T[] {
+/** Those of `spans` that do not start inside any of `others`, which must be in order and not overlap. */
+export function outside<T extends Span>(spans: readonly T[], others: readonly Span[]): T[] {
   let index = 0;
   return spans
     .toSorted((a, b) => a.start - b.start)
     .filter(({ start }) => {
-      while ((hidden[index]?.end ?? Infinity) <= start) index++;
-      return (hidden[index]?.start ?? Infinity) > start;
+      while ((others[index]?.end ?? Infinity) <= start) index++;
+      return (others[index]?.start ?? Infinity) > start;
     });
 }
 
