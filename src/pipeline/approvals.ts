@@ -25,11 +25,20 @@ function alreadyUsed(): GitHubError {
   );
 }
 
-/** Planning a write again starts a new approval of the same digest. A store that is down does not fail the dry run. */
-export async function notePlanned({ client, signal }: Call, digest: string): Promise<void> {
+/** Keeps a fact for a call that may come back with a digest. A store that is down does not fail the plan. */
+export async function keepForApproval(
+  { client, signal }: Call,
+  key: string,
+  value: string,
+  ttlMs = APPROVAL_LIFE_MS,
+): Promise<void> {
+  await untilAborted(client.sharedStore.set(key, value, { ttlMs }), signal).catch(() => undefined);
+}
+
+/** Planning a write again starts a new approval of the same digest. */
+export function notePlanned(call: Call, digest: string): Promise<void> {
   const planning = `${Date.now()}-${crypto.randomUUID().slice(0, 8)}`;
-  const noted = client.sharedStore.set(storeKey("approval", digest), planning, { ttlMs: KEPT_FOR_MS });
-  await untilAborted(noted, signal).catch(() => undefined);
+  return keepForApproval(call, storeKey("approval", digest), planning, KEPT_FOR_MS);
 }
 
 /** The latest planning of the call's `approved` digest, as its time and a random part. Empty if none is known. */

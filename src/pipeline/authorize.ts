@@ -27,6 +27,11 @@ export function including(
   return [...list.filter((kept) => !added.some((one) => isSame(one, kept))), ...added];
 }
 
+export function verdictOf(rulings: Ruling[], memory: Memory): Verdict {
+  const lacking = rulings.filter(({ decision }) => decision !== "allow").map(({ need }) => need);
+  return { decision: strictest(rulings), rulings, lacking, memory };
+}
+
 /**
  * Asks the policy, and changes nothing.
  * @param filtered See {@link decide}.
@@ -47,8 +52,7 @@ export async function judge(
     mergeNeeds(real.flat()).map((need) => withOwnership(call, memory, need)),
   );
   const rulings = distinct.map((need) => decide(client.rules, memory, need, filtered));
-  const lacking = rulings.filter(({ decision }) => decision !== "allow").map(({ need }) => need);
-  return { decision: strictest(rulings), rulings, lacking, memory };
+  return verdictOf(rulings, memory);
 }
 
 /** Reports a verdict as an event. */

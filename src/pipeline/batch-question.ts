@@ -1,13 +1,13 @@
 import { stableJson } from "../core/hash.js";
 import { distinctBy } from "../core/values.js";
 import { plural } from "../operations/common/format.js";
-import { strictest } from "../permissions/decide.js";
 import { isRead, spell } from "../permissions/language.js";
 import { type PreviewPart, printPreview } from "../render/preview.js";
+import { verdictOf } from "./authorize.js";
 import type { Call } from "./call.js";
 import { NO_MEMORY } from "./conversation.js";
 import { writeLimitFinding } from "./guards.js";
-import { type Prepared, propose } from "./prepare.js";
+import { decisionOf, type Prepared, propose } from "./prepare.js";
 import type { Input } from "./validate.js";
 
 /** One line for a write that sends only short values, and a section for one that sends a text. */
@@ -58,11 +58,11 @@ export async function asOneQuestion(
     items.flatMap(({ verdict }) => verdict.rulings),
     ({ need }) => `${spell(need)} ${need.kinds}`,
   );
-  const lacking = rulings.filter(({ decision }) => decision !== "allow").map(({ need }) => need);
-  const memory = items[0]?.verdict.memory ?? NO_MEMORY;
-  const verdict = { decision: strictest(rulings), rulings, lacking, memory };
+  const verdict = verdictOf(rulings, items[0]?.verdict.memory ?? NO_MEMORY);
+  const { lacking, memory } = verdict;
   const needs = rulings.map(({ need }) => need);
 
+  // The whole batch is asked about if its last write would be past `maxWrites`.
   const beforeLast = { ...memory, unaskedWrites: memory.unaskedWrites + items.length - 1 };
   const limit = verdict.decision === "allow" ? writeLimitFinding(call, beforeLast) : undefined;
   const findings = [...new Set([...items.flatMap((item) => item.findings), ...(limit ? [limit] : [])])];
@@ -83,6 +83,6 @@ export async function asOneQuestion(
       ),
     ),
   };
-  const decision = verdict.decision === "allow" && findings.length > 0 ? "ask" : verdict.decision;
+  const decision = decisionOf(verdict, findings);
   return { call, input, draft, needs, verdict, findings, decision, proposal, items };
 }

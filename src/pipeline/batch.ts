@@ -58,7 +58,7 @@ function refuseForMember(members: readonly Member[], { warnings }: Proposal): vo
   }
 }
 
-/** A batch is one `confirm` for several writes. Each is prepared and committed as if it were alone. */
+/** The path of write.ts, with one `confirm` for several writes. */
 async function prepareConfirmCommit(
   call: Call,
   calls: BatchCall[],

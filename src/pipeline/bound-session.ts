@@ -38,6 +38,7 @@ export interface Tally {
 }
 
 export function boundWriter(session: Writer, bounds: Bounds, tally: Tally): Writer {
+  /** @param mayRunInPart GitHub may have run some of its fields although it refused the request. */
   async function count<Answer>(sending: Promise<Answer>, mayRunInPart = false): Promise<Answer> {
     try {
       const answer = await sending;

@@ -1,7 +1,7 @@
 import { isRecord } from "../core/values.js";
 
 /** What a GraphQL document touches, as far as can be told without GitHub's schema. */
-export interface GraphqlReach {
+interface GraphqlReach {
   /** The top-level fields, such as `repository` or `addComment`. A fragment spread there is given as `...`. */
   roots: string[];
   /** The fields that lead to repositories which it does not name. */

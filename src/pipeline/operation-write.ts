@@ -97,7 +97,7 @@ export class OperationWrite implements Write {
     return { verdict, settled: [...lacking, ...spent] };
   }
 
-  /** @param fresh Never joins a read that is already in flight. */
+  /** @param fresh It is being planned again, so it joins no read that was in flight before. */
   async plan(clearance: Clearance, fresh = false): Promise<Prepared> {
     const { call, input } = this;
     const draft = await this.draft(clearance, fresh);

@@ -69,6 +69,12 @@ export async function propose(
   };
 }
 
+/** What the policy allows is still asked about if a guard has a finding. */
+export function decisionOf({ decision }: Verdict, findings: readonly string[]): Mode {
+  return decision === "allow" && findings.length > 0 ? "ask" : decision;
+}
+
+/** The part of the payload that the digest covers. */
 function pinnedPart({ payload, floating }: Draft<unknown>): unknown {
   if (!floating) return payload;
   return Object.fromEntries(Object.entries(payload as object).filter(([key]) => !floating.includes(key)));
@@ -121,6 +127,7 @@ export async function assess(
   // The digest leaves out `maxWrites` and the rule: they only ask for a person, and must not void that person's
   // approval.
   const bindsOf = (payload: unknown): unknown => [String(input.repo).toLowerCase(), targets, payload, risks];
+  // An approval that an earlier release saved is a digest of the payload as that release made it.
   const isFormer =
     draft.formerPayload !== undefined &&
     call.approved === (await digestOf(call, bindsOf(draft.formerPayload)));
@@ -130,7 +137,7 @@ export async function assess(
     verdict.lacking.length > 0 ? verdict.lacking : held,
     bindsOf(isFormer ? draft.formerPayload : pinnedPart(draft)),
   );
-  const decision = verdict.decision === "allow" && findings.length > 0 ? "ask" : verdict.decision;
+  const decision = decisionOf(verdict, findings);
   return { call, input, draft: shown, needs, verdict, findings, decision, proposal, asides };
 }
 

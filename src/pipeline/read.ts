@@ -21,7 +21,7 @@ import { type Input, targetOf } from "./validate.js";
 import { admit } from "./write.js";
 
 /** A read's data, with what a tool needs to page through its text. */
-export interface Reading {
+interface Reading {
   data: unknown;
   /** The input that was answered, which names the new place if the repository moved. */
   input: Input;

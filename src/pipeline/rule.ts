@@ -3,7 +3,7 @@ import { deepFreeze } from "../core/values.js";
 import { throwIfAborted, untilAborted } from "../core/wait.js";
 import { isRead } from "../permissions/language.js";
 import type { PlannedWrite } from "../permissions/policy.js";
-import type { Verdict } from "./authorize.js";
+import { type Verdict, verdictOf } from "./authorize.js";
 import type { Call } from "./call.js";
 
 export const RULE_ASKS = "The policy's rule asks about this write.";
@@ -35,6 +35,5 @@ export function overruled(verdict: Verdict, because: string): Verdict {
   const rulings = verdict.rulings.map((ruling) =>
     isRead(ruling.need) ? ruling : { need: ruling.need, decision: "deny" as const, because },
   );
-  const lacking = rulings.filter(({ decision }) => decision !== "allow").map(({ need }) => need);
-  return { ...verdict, decision: "deny", rulings, lacking };
+  return verdictOf(rulings, verdict.memory);
 }

@@ -3,6 +3,7 @@ import type { Session } from "../transport/connection.js";
 import type { Tally } from "./bound-session.js";
 import { toGitHubError } from "./call.js";
 
+/** The error of a write that failed, with the steps that landed. A stray error after a request has left is no refusal. */
 export function sendingError(thrown: unknown, session: Session, landed: string[]): GitHubError {
   let error = toGitHubError(thrown);
   if (error !== thrown && session.writesSent > 0) {

@@ -1,6 +1,6 @@
 import { storeKey } from "../core/store.js";
 import { untilAborted } from "../core/wait.js";
-import { APPROVAL_LIFE_MS } from "./approvals.js";
+import { keepForApproval } from "./approvals.js";
 import type { Call } from "./call.js";
 import type { Prepared } from "./prepare.js";
 
@@ -12,9 +12,7 @@ function fallbackKeyOf(digest: string): string {
 }
 
 export async function keepFallback({ call, draft, proposal }: Prepared): Promise<void> {
-  if (!draft.isFallback) return;
-  const kept = call.client.sharedStore.set(fallbackKeyOf(proposal.digest), "1", { ttlMs: APPROVAL_LIFE_MS });
-  await untilAborted(kept, call.signal).catch(() => undefined);
+  if (draft.isFallback) await keepForApproval(call, fallbackKeyOf(proposal.digest), "1");
 }
 
 /** Whether the plan that the call's `approved` digest stands for used the fallback. Undefined without a digest. */

@@ -5,7 +5,7 @@ import { route, segments } from "../core/route.js";
 import { storeKey } from "../core/store.js";
 import { untilAborted } from "../core/wait.js";
 import type { StartingPoint } from "../define/operation.js";
-import { APPROVAL_LIFE_MS } from "./approvals.js";
+import { keepForApproval } from "./approvals.js";
 import type { Call } from "./call.js";
 import type { Prepared } from "./prepare.js";
 import type { Plan } from "./types.js";
@@ -29,12 +29,7 @@ export async function bindStart(prepared: Prepared): Promise<Prepared> {
 }
 
 export async function keepStart({ call, draft, proposal }: Prepared): Promise<void> {
-  if (!draft.start) return;
-  const { client, signal } = call;
-  const kept = client.sharedStore.set(keyOf(proposal.digest), JSON.stringify(draft.start), {
-    ttlMs: APPROVAL_LIFE_MS,
-  });
-  await untilAborted(kept, signal).catch(() => undefined);
+  if (draft.start) await keepForApproval(call, keyOf(proposal.digest), JSON.stringify(draft.start));
 }
 
 /** For a plan: the starting point of each of its writes that has one. */

@@ -7,7 +7,7 @@ import type { ApprovalOutcome, EventDetail } from "../core/events.js";
 import type { SpanAttributes, Tracer, TracerSpan } from "../core/tracer.js";
 
 /** The approval hook has answered. */
-export interface HookAnswered {
+interface HookAnswered {
   type: "hook";
   outcome: ApprovalOutcome;
   durationMs: number;

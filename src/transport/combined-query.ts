@@ -9,7 +9,8 @@ export interface QueryPart {
   /** That field, with its arguments and selection. */
   field: string;
   variables: object;
-  perRequest?: number;
+  /** How many queries like it one request can take. */
+  perRequest: number;
 }
 
 const PLAIN_QUERY = /^query\(([^()"]+)\)\{((\w+)[({][\s\S]*)\}$/;
@@ -30,10 +31,10 @@ function isOneField(field: string): boolean {
 }
 
 /** Undefined unless the document reads `query(…){field…{…}}`. */
-export function partOf(document: string, variables: object): QueryPart | undefined {
+export function partOf(document: string, variables: object, perRequest: number): QueryPart | undefined {
   const [, declarations, field, root] = PLAIN_QUERY.exec(document) ?? [];
   return declarations && field && root && isOneField(field)
-    ? { declarations, root, field, variables }
+    ? { declarations, root, field, variables, perRequest }
     : undefined;
 }
 

@@ -1,17 +1,16 @@
 import type { Host, OctokitLike, Transport } from "../core/api.js";
 import { invalidInput } from "../core/errors.js";
-import type { RequestEvent, WaitEvent } from "../core/events.js";
 import type { Limits } from "../core/limits.js";
 import type { Store } from "../core/store.js";
 import { environment, type TokenOption, tokenCredentials, transportCredentials } from "./credentials.js";
 import { resolveHost } from "./host.js";
 import { settingsOf } from "./host-octokit.js";
-import type { ConnectionState } from "./request.js";
+import type { ConnectionState, SessionOptions } from "./request.js";
 import { openSession, type Session } from "./session.js";
 import { SingleFlight } from "./single-flight.js";
 
 export type { Revalidation } from "./etag-log.js";
-export type { Session };
+export type { Session, SessionOptions };
 
 export interface ConnectOptions {
   token?: TokenOption;
@@ -21,21 +20,6 @@ export interface ConnectOptions {
   octokit?: OctokitLike;
   store: Store;
   limits: Limits;
-}
-
-export interface SessionOptions {
-  signal?: AbortSignal;
-  onRequest?: (event: RequestEvent) => void;
-  onWait?: (event: WaitEvent) => void;
-  /** The `owner/name` that the call is for, which a token function is told. */
-  repo?: string;
-  /** Never joins a read that is already in flight, unless this is a name and that read's session has it too. */
-  fresh?: boolean | string;
-  /**
-   * Runs as each write request is about to leave, after the queue, the pacing and any rate limit, and is told
-   * whether one of those delayed it. If it throws, nothing is sent and the write fails with that very error.
-   */
-  beforeWrite?: (hasWaited: boolean) => Promise<void>;
 }
 
 export interface HostConnection {

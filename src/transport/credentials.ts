@@ -72,7 +72,7 @@ export function tokenCredentials(
   /** Oldest first. Holds values, as workerd cannot share a promise between requests. */
   const recent = new Map<string, Credential | undefined>();
   if (typeof source === "string") recent.set(source, undefined);
-  // Calls that start together then go on in the same tick, and their queries can share a request.
+  // Calls that start together wait for one hash. They then go on in the same tick, so their queries can share a request.
   const hashing = new SingleFlight<string>();
 
   function secretsIn(text: string): string[] {

@@ -9,7 +9,7 @@ import { type ApiRequest, excerpt, nameOf, type SessionState } from "./request.j
 
 const CONFIRMED_FOR_MS = 30_000;
 
-function lookUp({ shared }: SessionState, path: string): ApiRequest {
+function lookUpRequest({ shared }: SessionState, path: string): ApiRequest {
   return {
     method: "GET",
     url: restAddress(shared.host, path),
@@ -50,7 +50,7 @@ export async function redirectError(
   let { repo } = to;
   if (!repo) {
     try {
-      const found = await read(call, lookUp(call, `/repositories/${to.id}`));
+      const found = await read(call, lookUpRequest(call, `/repositories/${to.id}`));
       repo = parseRepo(textField(found, "full_name"))?.fullName;
     } catch (error) {
       if (call.signal?.aborted) throw error;
@@ -79,7 +79,7 @@ export async function confirmPlace(call: SessionState, path: string): Promise<vo
   const home = `/repos/${from.repo}${from.issue === undefined ? "" : `/issues/${from.issue}`}`;
   if (!call.fresh && (confirmed.get(home) ?? 0) > Date.now()) return;
 
-  const request = lookUp(call, home);
+  const request = lookUpRequest(call, home);
   const answer = await read(call, request);
   if (isRedirect(answer)) throw await redirectError(call, request, answer);
   const to: PathSubject =

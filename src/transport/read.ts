@@ -89,12 +89,12 @@ export function read(call: SessionState, request: ApiRequest): Promise<HttpAnswe
   return withCredential(call, request.path, (credential) => {
     const run = async (signal: AbortSignal | undefined): Promise<HttpAnswer> => {
       const flight = { ...call, signal };
-      const shared =
+      const sharedAnswer =
         request.part &&
         (await shareQuery(flight, credential.id, request.part, (all, combined) =>
           readOnce(all, credential, combined),
         ));
-      return shared ?? withRetries(flight, () => readOnce(flight, credential, request));
+      return sharedAnswer ?? withRetries(flight, () => readOnce(flight, credential, request));
     };
     if (call.fresh === true || call.isOptional) return run(call.signal);
     const { expects, accept, maxBytes, etag, url, body } = request;

@@ -32,17 +32,29 @@ export interface ConnectionState {
   clockOffsetMs: number;
 }
 
+export interface SessionOptions {
+  signal?: AbortSignal;
+  onRequest?: (event: RequestEvent) => void;
+  onWait?: (event: WaitEvent) => void;
+  /** The `owner/name` that the call is for, which a token function is told. */
+  repo?: string;
+  /**
+   * `true` keeps its reads from joining those in flight, whose answers may be older than the session. Sessions that begin
+   * at the same moment give one name instead, and then join only each other's.
+   */
+  fresh?: boolean | string;
+  /**
+   * Runs as each write request is about to leave, after the queue, the pacing and any rate limit, and is told
+   * whether one of those delayed it. If it throws, nothing is sent and the write fails with that very error.
+   */
+  beforeWrite?: (hasWaited: boolean) => Promise<void>;
+}
+
 /** What the requests of one session share. */
-export interface SessionState {
+export interface SessionState extends Readonly<SessionOptions> {
   readonly shared: ConnectionState;
-  readonly signal?: AbortSignal;
-  readonly onRequest?: (event: RequestEvent) => void;
-  readonly onWait?: (event: WaitEvent) => void;
-  readonly repo?: string;
-  readonly fresh?: boolean | string;
   /** Its reads are neither repeated nor kept waiting. */
   readonly isOptional?: boolean;
-  readonly beforeWrite?: (hasWaited: boolean) => Promise<void>;
   readonly state: {
     /** By repository. */
     credentials: Map<string | undefined, Promise<Credential>>;

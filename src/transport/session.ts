@@ -15,8 +15,10 @@ import { uploadParts } from "./upload.js";
 import { write } from "./write.js";
 
 const OPTIONAL_READ_MS = 3000;
+const SMALL_QUERIES_PER_REQUEST = 20;
 
-function briefly(call: SessionState): SessionState {
+/** The session for a read that the call can do without: it is tried once, and soon given up. */
+function asOptional(call: SessionState): SessionState {
   const deadline = AbortSignal.timeout(OPTIONAL_READ_MS);
   return {
     ...call,
@@ -41,7 +43,7 @@ export function openSession(call: SessionState): Session {
   const etags = new EtagLog();
 
   async function send(request: ApiRequest, isOptional = false): Promise<HttpAnswer> {
-    const sending = (request.isWrite ? write : read)(isOptional ? briefly(call) : call, request);
+    const sending = (request.isWrite ? write : read)(isOptional ? asOptional(call) : call, request);
     const answer = await etags.note(request, sending);
     if (isRedirect(answer)) throw await redirectError(call, request, answer);
     return answer;
@@ -93,15 +95,9 @@ export function openSession(call: SessionState): Session {
       atConfirmedPlace(call, path, () => download(call, path, options?.offset ?? 0)),
     async query(document, variables, options = {}) {
       const request = graphqlRequest(shared, document, variables, false);
-      const part = options.isSmall || options.perRequest ? partOf(document, variables) : undefined;
-      return dataOf(
-        shared,
-        await send(
-          { ...request, part: part && { ...part, perRequest: options.perRequest } },
-          options.isOptional,
-        ),
-        options,
-      );
+      const perRequest = options.perRequest ?? (options.isSmall ? SMALL_QUERIES_PER_REQUEST : 0);
+      const part = perRequest > 0 ? partOf(document, variables, perRequest) : undefined;
+      return dataOf(shared, await send({ ...request, part }, options.isOptional), options);
     },
     async write<Body>(
       method: WriteMethod,

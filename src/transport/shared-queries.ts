@@ -16,7 +16,7 @@ import type { ApiRequest, ConnectionState, SessionState } from "./request.js";
  * hundredths, that goes by how many like it fit in one.
  */
 const MOST_WEIGHT = 100;
-const weightOf = ({ perRequest = 20 }: QueryPart): number => MOST_WEIGHT / perRequest;
+const weightOf = ({ perRequest }: QueryPart): number => MOST_WEIGHT / perRequest;
 
 type Send = (call: SessionState, request: ApiRequest) => Promise<HttpAnswer>;
 

@@ -102,6 +102,23 @@ describe("a batch leaves what its writes would leave one by one", () => {
     expect(labels()).toEqual(["bug", "bug"]);
   });
 
+  it("on an Enterprise Server whose GraphQL calls a duplicate not planned", async () => {
+    const { github, issues } = withIssues(4, {
+      sandbox: { host: "git.example.com", serverVersion: "3.19.0" },
+    });
+    const calls = [
+      ...[2, 3].map((number) => update(number, { state: "closed", reason: "duplicate" })),
+      update(4, { duplicateOf: 1 }),
+    ];
+    for (const _attempt of ["first", "repeat"])
+      expect((await github.batch(calls)).map(({ data, error }) => error ?? data.dropped)).toEqual([
+        [],
+        [],
+        [],
+      ]);
+    expect(issues.slice(1).map(({ stateReason }) => stateReason)).toEqual(Array(3).fill("duplicate"));
+  });
+
   it.runIf(hasGh)("through gh", async () => {
     const { sandbox, connect, labels } = withIssues(3);
     const gh = await startGh(sandbox);

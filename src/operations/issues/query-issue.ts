@@ -4,7 +4,6 @@ import {
   AUTHOR,
   type AuthoredNode,
   type Connection,
-  loginOf,
   nextOf,
   nodesOf,
   PAGE_INFO,
@@ -16,6 +15,7 @@ import { unlessShortcutFails } from "../common/shortcut.js";
 import { authorshipOf } from "../common/users.js";
 import { namesOf } from "../items/item.js";
 import { admitLinked } from "../items/linked.js";
+import { ASSIGNEES, assigneesOf, LABELS } from "../items/mutation.js";
 import type { ItemState } from "../items/types.js";
 import type { Comment } from "../types.js";
 import type { Issue, IssueLinks, LinkedItem } from "./types.js";
@@ -52,7 +52,7 @@ interface IssueNode
 const LINKED =
   "number title state url author{__typename login} authorAssociation repository{nameWithOwner isPrivate}";
 const BASICS = `number title state stateReason url body locked createdAt updatedAt ${AUTHOR} milestone{title}
-labels(first:100){nodes{name}} assignees(first:100){nodes{__typename login}}
+${LABELS} ${ASSIGNEES}
 comments(first:100){totalCount ${PAGE_INFO} nodes{${COMMENT_FIELDS}}}`;
 
 /** The fields that an Enterprise Server may lack, or a token may be refused. GitHub allows no more links than these. */
@@ -160,7 +160,7 @@ export async function queryIssue(
           : (issue.stateReason?.toLowerCase() ?? null),
       type: issue.issueType?.name ?? null,
       labels: namesOf(nodesOf(issue.labels)),
-      assignees: nodesOf(issue.assignees).flatMap((assignee) => loginOf(assignee) ?? []),
+      assignees: assigneesOf(issue.assignees),
       milestone: issue.milestone?.title ?? null,
       commentCount: comments.totalCount ?? 0,
       ...linksOf(context, issue, refused),

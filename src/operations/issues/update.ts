@@ -6,7 +6,8 @@ import { readIssue } from "../items/item.js";
 import { readOutline } from "../items/outline.js";
 import { renderUpdate, sendUpdate } from "../items/send-update.js";
 import type { UpdatedItem } from "../items/types.js";
-import { checkUpdate, needsWholeItem, planUpdate, updateFields, updatePermissions } from "../items/update.js";
+import { needsWholeItem, planUpdate } from "../items/update.js";
+import { checkUpdate, updateFields, updatePermissions } from "../items/update-input.js";
 import { updatingTogether } from "../items/update-together.js";
 import { findType } from "./issue-type.js";
 import { blockers, NONE, otherIssue, typeAndLinks } from "./link-fields.js";
@@ -61,9 +62,6 @@ export const update = defineWrite({
       planLinks(context, input, reading),
       duplicateOf ? planDuplicate(context, duplicateOf, number, reading) : undefined,
     ]);
-    // Enterprise Server's GraphQL may not know of duplicates yet.
-    const originalNode = context.api.host.kind === "enterprise-server" ? undefined : original?.nodeId;
-    const nodes = draft.payload.nodes && { ...draft.payload.nodes, original: originalNode };
     return {
       ...draft,
       preview: [
@@ -77,7 +75,7 @@ export const update = defineWrite({
       cannotGoStale: draft.cannotGoStale && !links && !original,
       payload: {
         ...draft.payload,
-        nodes,
+        nodes: { ...draft.payload.nodes, original: original?.nodeId },
         reason,
         type,
         duplicateOf: original?.id,

@@ -55,7 +55,7 @@ export const bodyEdits = lazy(() => ({
 }));
 
 /** A new text, whole or as edits. */
-export interface BodyChange {
+interface BodyChange {
   body?: string;
   edits?: Edit[];
 }
@@ -101,7 +101,7 @@ async function previewChange(
 }
 
 /** Someone's Markdown that a write is about to replace. */
-export interface Replaced {
+interface Replaced {
   current: Sighting;
   /** What the preview calls it. */
   label: string;
@@ -114,7 +114,7 @@ export interface Replaced {
 }
 
 /** What a draft needs for one new text. */
-export interface PlannedText {
+interface PlannedText {
   text: string;
   preview: PreviewPart;
   warnings: string[];

@@ -168,7 +168,7 @@ export function defineComment(kind: Kind): WriteOperation<CommentInput, PostedCo
       const { earlier, body } = payload;
       const raw = await (earlier ? replaceComment(context, earlier, body) : post(context, payload));
       const kept = earlier ? raw : await foldIntoOldest(context, payload, raw);
-      // As above, tidying up cannot fail the call.
+      // The comment is there, so failing to tidy up must not fail the call.
       for (const id of payload.duplicates ?? []) await remove(context, id).catch(() => undefined);
       if (payload.marker) context.seen.show(seenComment(kept));
       return { id: kept.id, url: kept.html_url, updated: earlier !== undefined || kept !== raw };

@@ -9,7 +9,7 @@ import { type RawItem, type RawPullItem, toSummary } from "./item.js";
 import type { UpdatedItem } from "./types.js";
 
 /** What an answer says of an item. Endpoints differ in how much that is. */
-export interface ItemState extends Omit<UpdatedItem, "number" | "url" | "dropped" | "links"> {
+export interface KnownItem extends Omit<UpdatedItem, "number" | "url" | "dropped" | "links"> {
   body?: string;
   reason?: string | null;
   milestoneNumber?: number | null;
@@ -19,10 +19,10 @@ export interface ItemState extends Omit<UpdatedItem, "number" | "url" | "dropped
 export interface ExpectedChange {
   /** Such as `add label "bug"`. It holds only the caller's own words. */
   what: string;
-  holds(known: ItemState): boolean;
+  holds(known: KnownItem): boolean;
 }
 
-export function knownOf(raw: RawItem | RawPullItem, repo: Repo): ItemState {
+export function knownOf(raw: RawItem | RawPullItem, repo: Repo): KnownItem {
   const { title, state, labels, assignees, milestone } = toSummary(raw);
   const known = { title, state, labels, assignees, milestone, body: raw.body ?? "" };
   return {
@@ -59,9 +59,9 @@ export function membership(
   }));
 }
 
-export function setting<Key extends keyof ItemState>(
+export function setting<Key extends keyof KnownItem>(
   key: Key,
-  value: ItemState[Key],
+  value: KnownItem[Key],
   what: string,
 ): ExpectedChange[] {
   return value === undefined ? [] : [{ what, holds: (known) => known[key] === value }];
@@ -93,7 +93,7 @@ export function settingType(type: string | null | undefined): ExpectedChange[] {
   return type === undefined ? [] : [{ what, holds: (known) => sameName(known.type ?? "", type ?? "") }];
 }
 
-export function droppedFrom(effects: readonly ExpectedChange[], known: ItemState): string[] {
+export function droppedFrom(effects: readonly ExpectedChange[], known: KnownItem): string[] {
   return effects.filter((effect) => !effect.holds(known)).map(({ what }) => what);
 }
 

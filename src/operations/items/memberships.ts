@@ -1,6 +1,6 @@
 import { type ExpectedChange, membership } from "./effects.js";
-import { ASSIGNEES, LABELS, type MutationField, mutateInOrder } from "./mutation.js";
-import { type Naming, type NodeIds, readNodeIds } from "./node-ids.js";
+import { ASSIGNEES, labelsField, type MutationField, mutateInOrder } from "./mutation.js";
+import { type NodeIds, readNodeIds, type UpdateNames } from "./node-ids.js";
 import { addingLabels, changingAssignees, removingLabels, type Step, type Subject } from "./steps.js";
 
 /** One list of names to add or remove. */
@@ -10,7 +10,7 @@ interface Part {
   names: string[];
 }
 
-export function partsOf({ addLabels, removeLabels, addAssignees, removeAssignees }: Naming): Part[] {
+export function partsOf({ addLabels, removeLabels, addAssignees, removeAssignees }: UpdateNames): Part[] {
   const parts: Part[] = [
     { verb: "add", noun: "label", names: addLabels },
     { verb: "remove", noun: "label", names: removeLabels },
@@ -25,22 +25,21 @@ export function effectsOfPart({ verb, noun, names }: Part): ExpectedChange[] {
   return membership(verb, noun, names);
 }
 
-/** Undefined if it takes REST, which alone creates a label that the repository lacks. */
+/**
+ * Undefined if it takes REST, which alone creates a label that the repository lacks.
+ * @param item The node id of the issue or pull request.
+ */
 export function fieldOfPart(
   { verb, noun, names }: Part,
-  number: number,
+  item: string,
   ids: NodeIds,
 ): MutationField | undefined {
-  const item = ids.item(number);
   const found = names.flatMap((name) => (noun === "label" ? ids.label(name) : ids.user(name)) ?? []);
+  // A label that the repository lacks is on no item, so there is nothing of it to remove.
   const least = noun === "label" && verb === "remove" ? 1 : names.length;
-  if (!item || found.length < least) return undefined;
+  if (found.length < least) return undefined;
   return noun === "label"
-    ? {
-        name: verb === "add" ? "addLabelsToLabelable" : "removeLabelsFromLabelable",
-        input: { labelableId: item, labelIds: found },
-        selection: `labelable{${LABELS}}`,
-      }
+    ? labelsField(verb, item, found)
     : {
         name: verb === "add" ? "addAssigneesToAssignable" : "removeAssigneesFromAssignable",
         input: { assignableId: item, assigneeIds: found },
@@ -57,15 +56,15 @@ function stepOfPart(subject: Subject, { verb, noun, names }: Part): Step {
  * The steps that add and remove labels and assignees. REST takes a request for each, short of replacing a whole set and
  * so erasing what someone adds meanwhile. One mutation does them all, given the names' ids.
  */
-export async function membershipSteps(subject: Subject, wanted: Naming): Promise<Step[]> {
-  const { context, kind, number } = subject;
+export async function membershipSteps(subject: Subject, wanted: UpdateNames): Promise<Step[]> {
+  const { context } = subject;
   const parts = partsOf(wanted).map((part) => ({ part, step: stepOfPart(subject, part) }));
   const singly = parts.map(({ step }) => step);
   if (parts.length < 2) return singly;
-  // Another step may be on its way meanwhile, so no error here may end the call. REST needs no ids.
-  const ids = await readNodeIds(context, kind, [{ ...wanted, milestone: undefined }]).catch(() => undefined);
+  // This runs beside a write, so an error here must not end the call. Without the ids, REST does it.
+  const ids = await readNodeIds(context, [{ ...wanted, milestone: undefined }]).catch(() => undefined);
   const joinable = parts.flatMap(({ part, step }) => {
-    const field = ids && fieldOfPart(part, number, ids);
+    const field = ids && fieldOfPart(part, wanted.nodes.item, ids);
     return field ? { step, field } : [];
   });
   if (joinable.length < 2) return singly;

@@ -1,7 +1,7 @@
 import type { Writer } from "../../core/api.js";
 import { type Connection, loginOf, nodesOf, type RawActor } from "../common/graphql.js";
 import { mutateFields } from "../common/mutate-fields.js";
-import type { ItemState } from "./effects.js";
+import type { KnownItem } from "./effects.js";
 import { namesOf } from "./item.js";
 
 /** One field of a mutation, which changes one item. */
@@ -26,11 +26,24 @@ export const ASSIGNEES = "assignees(first:100){nodes{__typename login}}";
 export const MILESTONE = "milestone{number title}";
 export const STATE = { issue: "state stateReason", pr: "state" } as const;
 
-export function knownOfNode({ state, stateReason, labels, assignees, milestone }: StateNode): ItemState {
+/** The item and the labels go by their node ids. */
+export function labelsField(verb: "add" | "remove", item: string, labels: string[]): MutationField {
   return {
-    ...(state && { state: state.toLowerCase() as ItemState["state"], reason: stateReason?.toLowerCase() }),
+    name: verb === "add" ? "addLabelsToLabelable" : "removeLabelsFromLabelable",
+    input: { labelableId: item, labelIds: labels },
+    selection: `labelable{${LABELS}}`,
+  };
+}
+
+export function assigneesOf(assignees: Connection<RawActor>): string[] {
+  return nodesOf(assignees).flatMap((user) => loginOf(user) ?? []);
+}
+
+export function knownOfNode({ state, stateReason, labels, assignees, milestone }: StateNode): KnownItem {
+  return {
+    ...(state && { state: state.toLowerCase() as KnownItem["state"], reason: stateReason?.toLowerCase() }),
     ...(labels && { labels: namesOf(nodesOf(labels)) }),
-    ...(assignees && { assignees: nodesOf(assignees).flatMap((user) => loginOf(user) ?? []) }),
+    ...(assignees && { assignees: assigneesOf(assignees) }),
     ...(milestone !== undefined && {
       milestone: milestone?.title ?? null,
       milestoneNumber: milestone?.number ?? null,
@@ -45,7 +58,7 @@ export function knownOfNode({ state, stateReason, labels, assignees, milestone }
 export async function mutateInOrder(
   api: Writer,
   items: readonly (readonly MutationField[])[],
-): Promise<ItemState[]> {
+): Promise<KnownItem[]> {
   const aliased = items.map((fields, item) =>
     fields.map((field, index) => ({
       ...field,

@@ -1,11 +1,9 @@
 import { sameName } from "../../core/names.js";
 import type { Source } from "../../define/operation.js";
-import type { Kind } from "./item.js";
 import type { Update } from "./update.js";
 
 /** Each gives undefined if GitHub knows of no such thing. */
 export interface NodeIds {
-  item(number: number): string | undefined;
   label(name: string): string | undefined;
   user(login: string): string | undefined;
   milestone(number: number): string | undefined;
@@ -13,22 +11,20 @@ export interface NodeIds {
 
 type Nodes = Record<string, { id: string } | null>;
 
-export type Naming = Pick<
+/** The part of an update that names labels, people and a milestone. */
+export type UpdateNames = Pick<
   Update,
-  "number" | "nodes" | "milestone" | "addLabels" | "removeLabels" | "addAssignees" | "removeAssignees"
+  "nodes" | "milestone" | "addLabels" | "removeLabels" | "addAssignees" | "removeAssignees"
 >;
 
 /** The ids of all that these updates name. Those that their plans did not find take one request. */
-export async function readNodeIds(
-  { api, repo }: Source,
-  kind: Kind,
-  updates: readonly Naming[],
-): Promise<NodeIds> {
-  const distinct = <Value>(of: (update: Naming) => Value[]): Value[] => [...new Set(updates.flatMap(of))];
-  const plannedLabels = updates.flatMap(({ nodes }) => nodes?.labels ?? []);
+export async function readNodeIds({ api, repo }: Source, updates: readonly UpdateNames[]): Promise<NodeIds> {
+  const distinct = <Value>(of: (update: UpdateNames) => Value[]): Value[] => [
+    ...new Set(updates.flatMap(of)),
+  ];
+  const plannedLabels = updates.flatMap(({ nodes }) => nodes.labels);
   const plannedLabel = (name: string): string | undefined =>
     plannedLabels.find((label) => sameName(label.name, name))?.id;
-  const items = distinct(({ number, nodes }) => (nodes ? [] : [number]));
   const labels = distinct((one) => [...one.addLabels, ...one.removeLabels]).filter(
     (name) => !plannedLabel(name),
   );
@@ -36,7 +32,6 @@ export async function readNodeIds(
   const milestones = distinct(({ milestone }) => (milestone ? [milestone] : []));
 
   const inRepository = [
-    ...items.map((number) => `i${number}:${kind === "pr" ? "pullRequest" : "issue"}(number:${number}){id}`),
     ...labels.map((_, index) => `l${index}:label(name:$l${index}){id}`),
     ...milestones.map((number) => `m${number}:milestone(number:${number}){id}`),
   ];
@@ -58,9 +53,6 @@ repository(owner:$owner,name:$name){id ${inRepository.join(" ")}} ${users.join("
           { tolerate: ({ type, path }) => type === "NOT_FOUND" && path?.[0] !== "repository" },
         );
   return {
-    item: (number) =>
-      updates.find((one) => one.number === number && one.nodes)?.nodes?.item ??
-      found?.repository[`i${number}`]?.id,
     label: (name) => plannedLabel(name) ?? found?.repository[`l${labels.indexOf(name)}`]?.id,
     user: (login) => found?.[`u${logins.indexOf(login)}`]?.id,
     milestone: (number) => found?.repository[`m${number}`]?.id,

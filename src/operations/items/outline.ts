@@ -20,8 +20,9 @@ const SHARED = `id fullDatabaseId title state url ${AUTHOR}`;
 const FIELDS = { issue: `...on Issue{${SHARED} stateReason}`, pr: `...on PullRequest{${SHARED} mergedAt}` };
 
 /**
- * In a batch, one request reads every item. Undefined wherever REST is to answer: for a write that is alone, whose second
- * look is then a free 304, and for an item that is missing, moved or of the other kind, which REST explains best.
+ * Reads an item through GraphQL, so that all the items of a batch share one request. Undefined where REST is better. A
+ * write that is alone uses REST, since reading the item again after approval is then a free 304. And REST explains an
+ * item that is missing, moved or of the other kind.
  */
 export async function queryOutline(
   context: Context,
@@ -38,6 +39,8 @@ export async function queryOutline(
   const node = answer?.item;
   const place = `/${context.repo.fullName}/${kind === "pr" ? "pull" : "issues"}/${number}`;
   if (!node?.id || !node.url.toLowerCase().endsWith(place.toLowerCase())) return undefined;
+  // Before 3.20, Enterprise Server's GraphQL says this of a duplicate too.
+  if (node.stateReason === "NOT_PLANNED" && context.api.host.kind === "enterprise-server") return undefined;
   return {
     id: Number(node.fullDatabaseId),
     node_id: node.id,

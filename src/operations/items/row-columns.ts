@@ -8,8 +8,8 @@ import type { ItemSummary } from "./types.js";
 
 type Row = RowDetails & Omit<ItemSummary, "milestone">;
 
-export type IssueColumn = "author" | "assignees" | "dates" | "comments" | "pulls";
-export type PullColumn = IssueColumn | "checks" | "review" | "size";
+type IssueColumn = "author" | "assignees" | "dates" | "comments" | "pulls";
+type PullColumn = IssueColumn | "checks" | "review" | "size";
 
 const MOST_FAILING_NAMED = 3;
 

@@ -7,13 +7,13 @@ import { accountOf } from "./copilot.js";
 import {
   droppedFrom,
   type ExpectedChange,
-  type ItemState,
   includesName,
+  type KnownItem,
   knownOf,
   membership,
 } from "./effects.js";
 import { type Kind, namesOf, type RawItem, type RawLabel, READERS } from "./item.js";
-import { LABELS, mutateInOrder } from "./mutation.js";
+import { labelsField, mutateInOrder } from "./mutation.js";
 
 /** The item that a write is changing. */
 export interface Subject {
@@ -25,14 +25,14 @@ export interface Subject {
 /** One write request. With no effects, it is not sent. */
 export interface Step {
   effects: ExpectedChange[];
-  send(): Promise<ItemState>;
+  send(): Promise<KnownItem>;
   /** If it is only a shortcut: the steps that do the same, should GitHub refuse it. */
   otherwise?: Step[];
 }
 
 /** What the steps so far have shown of the item, and what GitHub ignored. */
 export interface Progress {
-  known: ItemState;
+  known: KnownItem;
   dropped: string[];
 }
 
@@ -40,7 +40,7 @@ function readRaw({ context, kind, number }: Subject): Promise<RawItem> {
   return READERS[kind](context, number, "update");
 }
 
-async function readKnown(subject: Subject): Promise<ItemState> {
+async function readKnown(subject: Subject): Promise<KnownItem> {
   return knownOf(await readRaw(subject), subject.context.repo);
 }
 
@@ -69,7 +69,7 @@ export function addingLabels({ context: { api, repo }, number }: Subject, labels
   };
 }
 
-async function removeByName(subject: Subject, name: string): Promise<ItemState> {
+async function removeByName(subject: Subject, name: string): Promise<KnownItem> {
   const { api, repo } = subject.context;
   try {
     const path = route`/repos/${repo}/issues/${subject.number}/labels/${name}`;
@@ -83,14 +83,13 @@ async function removeByName(subject: Subject, name: string): Promise<ItemState> 
   }
 }
 
-async function removeById(subject: Subject, names: string[]): Promise<ItemState> {
+async function removeById(subject: Subject, names: string[]): Promise<KnownItem> {
   const { api, repo } = subject.context;
   const raw = await readRaw(subject);
   const labels = (raw.labels ?? []).filter(({ name }) => includesName(names, name));
   if (labels.length === 0) return knownOf(raw, repo);
-  const input = { labelableId: raw.node_id, labelIds: labels.map((label) => label.node_id) };
-  const field = { name: "removeLabelsFromLabelable", input, selection: `labelable{${LABELS}}` };
-  return (await mutateInOrder(api, [[field]]))[0] ?? {};
+  const ids = labels.map((label) => label.node_id);
+  return (await mutateInOrder(api, [[labelsField("remove", raw.node_id, ids)]]))[0] ?? {};
 }
 
 /** REST removes one label a request, and no URL can name `.` or `..`. GraphQL has neither limit. */
@@ -126,7 +125,7 @@ export function addingReviewers(subject: Subject, names: string[]): Step {
   });
 }
 
-function sendStep(subject: Subject, { effects, send }: Step): Promise<ItemState> {
+function sendStep(subject: Subject, { effects, send }: Step): Promise<KnownItem> {
   return sendOrFind(subject.context, send, async () => {
     const now = await readKnown(subject);
     const missing = droppedFrom(effects, now).length;
@@ -142,7 +141,7 @@ export async function runSteps(
   steps: readonly Step[],
   progress: Progress = { known: {}, dropped: [] },
 ): Promise<Progress> {
-  function record({ effects }: Step, answer: ItemState): void {
+  function record({ effects }: Step, answer: KnownItem): void {
     Object.assign(progress.known, answer);
     for (const { what, holds } of effects) {
       if (holds(answer)) subject.context.landed(what);

@@ -4,7 +4,7 @@ import { queryRepository } from "../common/graphql.js";
 import {
   droppedFrom,
   type ExpectedChange,
-  type ItemState,
+  type KnownItem,
   settingMilestone,
   settingState,
 } from "./effects.js";
@@ -28,6 +28,7 @@ import type { Update } from "./update.js";
 /** GitHub gives up on a mutation with very many fields. */
 const MOST_FIELDS = 60;
 
+/** The fields of a payload that a mutation can carry out. */
 const SHARED_CHANGES = [
   "addLabels",
   "removeLabels",
@@ -38,6 +39,7 @@ const SHARED_CHANGES = [
   "reason",
   "duplicateOf",
 ];
+/** Those that ask for no change. A payload with any other field is sent alone. */
 const NO_CHANGES = ["number", "id", "nodes", "newLabels", "replaces", "showsState"];
 
 const TYPES = {
@@ -46,7 +48,7 @@ const TYPES = {
 } as const;
 
 function fits(update: Update): boolean {
-  const { nodes, state, duplicateOf } = update;
+  const { nodes, state } = update;
   const isShared = Object.entries(update).every(
     ([key, value]) =>
       SHARED_CHANGES.includes(key) ||
@@ -54,8 +56,8 @@ function fits(update: Update): boolean {
       (Array.isArray(value) && value.length === 0),
   );
   // Only REST is known to leave an item as it is, reason and all, when it has that state already.
-  const changesState = nodes?.isOpen === (state === "closed");
-  return isShared && (state === undefined || changesState) && (!duplicateOf || nodes?.original !== undefined);
+  const changesState = nodes.isOpen === (state === "closed");
+  return isShared && (state === undefined || changesState);
 }
 
 function effectsOf(update: Update): ExpectedChange[] {
@@ -68,10 +70,10 @@ function effectsOf(update: Update): ExpectedChange[] {
 
 /** Undefined if some part of it takes REST. */
 function fieldsOf(kind: Kind, update: Update, ids: NodeIds): MutationField[] | undefined {
-  const { number, milestone, state, reason, nodes } = update;
+  const { milestone, state, reason, nodes } = update;
   const { name, field, idToUpdate } = TYPES[kind];
-  const item = ids.item(number);
-  const fields = partsOf(update).map((part) => fieldOfPart(part, number, ids));
+  const { item } = nodes;
+  const fields = partsOf(update).map((part) => fieldOfPart(part, item, ids));
   if (milestone !== undefined) {
     const milestoneId = milestone === null ? null : ids.milestone(milestone);
     const input = { [idToUpdate]: item, milestoneId };
@@ -84,7 +86,7 @@ function fieldsOf(kind: Kind, update: Update, ids: NodeIds): MutationField[] | u
   if (state) {
     fields.push({
       name: `${state === "open" ? "reopen" : "close"}${name}`,
-      input: { [`${field}Id`]: item, stateReason: reason?.toUpperCase(), duplicateIssueId: nodes?.original },
+      input: { [`${field}Id`]: item, stateReason: reason?.toUpperCase(), duplicateIssueId: nodes.original },
       selection: `${field}{${STATE[kind]}}`,
     });
   }
@@ -96,7 +98,7 @@ async function findLanded(
   context: SendContext,
   kind: Kind,
   updates: readonly Update[],
-): Promise<(ItemState | undefined)[]> {
+): Promise<(KnownItem | undefined)[]> {
   const selection = `${STATE[kind]} ${LABELS} ${ASSIGNEES} ${MILESTONE}`;
   const found = await queryRepository<Record<string, StateNode | null>>(context, {
     fields: updates
@@ -117,7 +119,7 @@ async function recover(
   kind: Kind,
   updates: readonly Update[],
   error: unknown,
-): Promise<(ItemState | GitHubError | undefined)[]> {
+): Promise<(KnownItem | GitHubError | undefined)[]> {
   const isLost = hasCode(error, "outcome_unknown");
   const mayHaveRunInPart = hasCode(
     error,
@@ -139,12 +141,14 @@ export function updatingTogether(kind: Kind): Together<Update, UpdatedItem> {
   return {
     fits,
     async send(updates, context) {
-      const ids = await readNodeIds(context, kind, updates);
+      const ids = await readNodeIds(context, updates);
       const taken = new Map<Update, MutationField[]>();
       const met = new Set<number>();
       let room = MOST_FIELDS;
       for (const update of updates) {
-        const fields = fieldsOf(kind, update, ids);
+        // Before 3.20, Enterprise Server's GraphQL calls a duplicate "not planned".
+        const takesRest = update.reason === "duplicate" && context.api.host.kind === "enterprise-server";
+        const fields = takesRest ? undefined : fieldsOf(kind, update, ids);
         // Only an item's first update goes, so that one which has to be repeated never follows a later one.
         if (fields && fields.length <= room && !met.has(update.number)) {
           taken.set(update, fields);

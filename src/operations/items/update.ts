@@ -1,42 +1,15 @@
-import * as z from "zod";
-import { quoted } from "../../core/errors.js";
 import { sha256 } from "../../core/hash.js";
-import { lazy } from "../../core/lazy.js";
-import { body, clientOnly, optional, title } from "../../define/fields.js";
-import type { Context, Draft, Requirements } from "../../define/operation.js";
-import { standsForHidden } from "../../render/prose.js";
+import type { Context, Draft } from "../../define/operation.js";
 import { resolveMe } from "../common/users.js";
-import { bodyEdits, checkBodyChange, checkTitle, planText } from "./body.js";
+import { checkTitle, planText } from "./body.js";
 import { includesName } from "./effects.js";
-import { assignees, inMilestone, labels } from "./fields.js";
 import { type Kind, mayShow, NOUNS, namesOf, type RawItem } from "./item.js";
 import { findMilestone } from "./milestone.js";
 import { checkLabels, newLabelsPreview } from "./new-labels.js";
 import type { Outline } from "./outline.js";
-import { isGiven, itemPermissions, kindsOfUpdate } from "./permissions.js";
 import { seenBody, seenTitle } from "./seen.js";
 import type { NewLabel } from "./types.js";
-
-export const updateFields = lazy(() => ({
-  title: optional(title(), "The new title."),
-  body: optional(body(), "The whole new description, in Markdown.", "replaces it all; or give edits"),
-  ...bodyEdits(),
-  state: optional(z.enum(["open", "closed"]), "Closes or reopens it."),
-  addLabels: optional(labels(), "Labels to add. GitHub creates those that the repository lacks."),
-  removeLabels: optional(labels(), "Labels to remove. One that is absent is no error."),
-  setLabels: clientOnly(
-    optional(
-      labels().min(1),
-      "The whole new set of labels. The preview shows those that go, so this needs `gh.read` too. Not in the tool.",
-    ),
-  ),
-  addAssignees: optional(assignees(), "Logins to assign, or `@me`."),
-  removeAssignees: optional(assignees(), "Logins to unassign, or `@me`."),
-  ...inMilestone(),
-  clearMilestone: optional(z.boolean(), "`true` takes it out of its milestone."),
-}));
-
-type Changes = z.infer<z.ZodObject<ReturnType<typeof updateFields>>> & { number: number };
+import type { Changes } from "./update-input.js";
 
 /** The node ids that a plan has come across, which a mutation takes in place of numbers and names. */
 export interface PlannedNodes {
@@ -48,6 +21,7 @@ export interface PlannedNodes {
   original?: string;
 }
 
+/** The payload of `issues.update` and `pulls.update`. */
 export interface Update {
   number: number;
   title?: string;
@@ -62,7 +36,7 @@ export interface Update {
   /** A whole new set, with the labels that it displaces. */
   labels?: { set: string[]; removed: string[] };
   newLabels?: NewLabel[];
-  nodes?: PlannedNodes;
+  nodes: PlannedNodes;
   addLabels: string[];
   removeLabels: string[];
   addAssignees: string[];
@@ -70,39 +44,6 @@ export interface Update {
   /** A hash of the texts being replaced, so that an approval does not outlive someone else's edit. */
   replaces: string;
   showsState: boolean;
-}
-
-export function checkUpdate(
-  input: Partial<Changes> & { repo?: string },
-  invalid: readonly string[],
-): string[] {
-  const { repo: _repo, number: _number, ...asked } = input;
-  const contradictions = (["Labels", "Assignees"] as const).flatMap((noun) =>
-    (input[`add${noun}`] ?? [])
-      .filter((name) => includesName(input[`remove${noun}`], name))
-      .map((name) => `add${noun}: ${quoted(name)} is also in remove${noun}`),
-  );
-  const asksForChange =
-    Object.values(asked).some(isGiven) || invalid.some((key) => key !== "repo" && key !== "number");
-  return [
-    ...contradictions,
-    ...checkBodyChange(input),
-    !asksForChange && "nothing to change: give at least one change",
-    input.setLabels &&
-      [input.addLabels, input.removeLabels].some(isGiven) &&
-      "setLabels: cannot go with addLabels or removeLabels",
-    input.clearMilestone && input.milestone !== undefined && "clearMilestone: cannot go with milestone",
-  ].filter((problem) => typeof problem === "string");
-}
-
-export function updatePermissions<Input extends Changes>(kind: Kind): Requirements<Input> {
-  return itemPermissions<Input>(
-    kind,
-    ({ setLabels, edits, body = "" }) =>
-      setLabels !== undefined || edits !== undefined || standsForHidden(body),
-    kindsOfUpdate,
-    ["label", "assign", "edit", "close"],
-  );
 }
 
 /** Whether its plan compares with more of the item than an {@link Outline} holds. */

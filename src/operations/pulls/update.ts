@@ -12,7 +12,8 @@ import { readOutline } from "../items/outline.js";
 import { renderUpdate, sendUpdate } from "../items/send-update.js";
 import { addingReviewers, checkTeams, type Step } from "../items/steps.js";
 import type { UpdatedItem } from "../items/types.js";
-import { checkUpdate, needsWholeItem, planUpdate, updateFields, updatePermissions } from "../items/update.js";
+import { needsWholeItem, planUpdate } from "../items/update.js";
+import { checkUpdate, updateFields, updatePermissions } from "../items/update-input.js";
 import { updatingTogether } from "../items/update-together.js";
 import { reviewers } from "./fields.js";
 
