@@ -95,6 +95,24 @@ describe("a batch leaves what its writes would leave one by one", () => {
     expect([codes(outcomes), project.rows[0].values]).toEqual([["ok", "ok"], { Status: "Todo", Size: 3 }]);
   });
 
+  it("when two comments have one key", async () => {
+    const { github, issues } = withIssues(1);
+    await github.batch(
+      ["First", "Second"].map((body) => ({
+        operation: "issues.comment",
+        input: { number: 1, key: "k", body },
+      })),
+    );
+    expect(issues[0].comments.map(({ body }) => body)).toEqual([expect.stringContaining("Second")]);
+  });
+
+  it("or fails as stale if an earlier write changes its preview, and a repeat then sends it", async () => {
+    const { github, issues } = withIssues(1);
+    const calls = ["First", "Second"].map((title) => update(1, { title }));
+    expect([codes(await github.batch(calls)), issues[0].title]).toEqual([["ok", "stale"], "First"]);
+    expect([codes(await github.batch(calls)), issues[0].title]).toEqual([["ok", "ok"], "Second"]);
+  });
+
   it("when a repository is spelled in two ways", async () => {
     const { github, labels } = withIssues(2);
     const [first, last] = labelling([2, 1]);

@@ -109,6 +109,15 @@ describe("a batch of replies and resolves", () => {
     expect([codes(await run()), states()]).toEqual([["ok", "ok", "ok"], ALL_DONE]);
   });
 
+  it("resolves nothing and repeats nothing after an abort while the replies are on their way", async () => {
+    const { github, run, replies, states, sandbox } = withThreads();
+    const controller = new AbortController();
+    sandbox.after(REPLIES, () => controller.abort());
+    const results = await github.batch(replies, { signal: controller.signal });
+    await run();
+    expect([codes(results), states()]).toEqual([Array(3).fill("outcome_unknown"), Array(3).fill("1 false")]);
+  });
+
   it("never repeats a reply that it cannot account for", async () => {
     const { run, states, sandbox } = withThreads();
     sandbox.inject(REPLIES, "bad-gateway", { afterEffect: true });
