@@ -9,7 +9,7 @@ import { TASKS } from "./bench/tasks/index.js";
 // Lower a budget when a change beats it. Raise one only for something that is worth its cost on every turn.
 
 const JOB_BUDGETS = {
-  review: { quota: 6, requests: 11, roundTrips: 5, resultTokens: 17_500 },
+  review: { quota: 5, requests: 9, roundTrips: 5, resultTokens: 17_500 },
   triage: { quota: 5, requests: 7, roundTrips: 5, resultTokens: 2200 },
   "ci, near the end": { quota: 2, requests: 3, roundTrips: 3, resultTokens: 260 },
   "ci, in the middle": { quota: 2, requests: 3, roundTrips: 3, resultTokens: 260 },
@@ -20,7 +20,7 @@ const JOB_BUDGETS = {
 
 /** With the compact tools. A task that names a preset must be done with that one alone. */
 const TASK_BUDGETS = {
-  "Review a pull request": { preset: "review", turns: 2, quota: 6, requests: 11, resultTokens: 17_000 },
+  "Review a pull request": { preset: "review", turns: 2, quota: 5, requests: 9, resultTokens: 17_000 },
   "Review only what is new": { preset: "review", turns: 2, quota: 6, requests: 8, resultTokens: 600 },
   "Explain two functions": { turns: 1, quota: 3, requests: 4, resultTokens: 560 },
   "Rename a function": { preset: "author", turns: 2, quota: 7, requests: 8, resultTokens: 380 },

@@ -110,7 +110,7 @@ function anchor(comment: DraftComment, file: PatchedFile, locator: Locator): Anc
   };
 }
 
-function hasSuggestion(body: string): boolean {
+export function hasSuggestion(body: string): boolean {
   if (!/suggestion/i.test(body)) return false;
   const text = body.replace(/\r\n?/g, "\n");
   return parseBlocks(text).some(

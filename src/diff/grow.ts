@@ -1,7 +1,7 @@
 import type { DiffLine, Hunk } from "./hunks.js";
 
 /** The first and last line of a stretch of the new file. */
-export type LineRun = readonly [first: number, last: number];
+type LineRun = readonly [first: number, last: number];
 
 /** Every line of the new file, with the removed ones in between. The hunks' own lines are not copied. */
 function wholeFile(hunks: readonly Hunk[], text: string): DiffLine[] {

@@ -2,7 +2,7 @@ import type { Attributes } from "../core/git-attributes.js";
 import { isDense } from "./data.js";
 import type { DiffLine } from "./hunks.js";
 
-export type MachineMade = "generated" | "vendored" | "minified";
+type MachineMade = "generated" | "vendored" | "minified";
 
 const VENDORED =
   /(?:^|\/)(?:vendor|node_modules|bower_components|third[-_]?party|Pods|\.yarn\/(?:releases|plugins|sdks))\//;
@@ -16,13 +16,16 @@ const HEADER_LINES = 10;
 const COMMENT = /^\s*(?:\/\/|\/?\*|#|--|<!--|;)/;
 const GENERATED_MARK = /@generated\b|generated\b.{0,200}\bdo not (?:edit|modify)\b/i;
 
-/** A mark that this change puts on an existing file does not count, or any change could fold itself. */
+/**
+ * In an existing file only a mark that the base has counts, or any change could fold itself. With `since`, a mark from
+ * an earlier push is an unchanged line too, but has no old number.
+ */
 function hasGeneratedMark(lines: readonly DiffLine[], isNew: boolean): boolean {
-  return lines.some(({ kind, newLine = Infinity, text }) => {
+  return lines.some(({ oldLine, newLine = Infinity, text }) => {
     const start = text.slice(0, 400);
     return (
       newLine <= HEADER_LINES &&
-      (isNew || kind === "context") &&
+      (isNew || oldLine !== undefined) &&
       COMMENT.test(start) &&
       GENERATED_MARK.test(start)
     );

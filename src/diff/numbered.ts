@@ -1,21 +1,16 @@
 import { spellCharacter } from "../render/invisible.js";
-import { type DiffLine, type Hunk, MARKERS, NO_NEWLINE, parsePatch } from "./hunks.js";
+import { type DiffLine, type Hunk, MARKERS, NO_NEWLINE } from "./hunks.js";
 
 /** Stands for the CR at the end of a line, where line endings differ. */
 export const SHOWN_CR = spellCharacter("\r");
 
-/** Git takes any unindented line for a heading, but a whole import encloses nothing. */
+/** Git takes any unindented line for a heading, but an import on one line says nothing of where a hunk is. */
 const IMPORT = /^(?:import [^{(]*$|import .*[;"']$|from \S+ import [^(]*$)/;
 
 /**
- * Writes one file's patch with one number on each line: `41+added`, `40-removed` (the old file's number)
- * and `42 context`. A line of `@@`, with the hunk's heading if that is news, separates hunks.
+ * Writes one file's hunks with one number on each line: `41+added`, `40-removed` (the old file's number)
+ * and `42 context`. A line of `@@`, with the hunk's heading unless it repeats the last, separates hunks.
  */
-export function numberPatch(patch: string): string {
-  return numberHunks(parsePatch(patch));
-}
-
-/** {@link numberPatch} for hunks that are already parsed. */
 export function numberHunks(hunks: readonly Hunk[]): string {
   const crlf = hunks.every((hunk) => allCrlf(hunk.lines));
   return hunks

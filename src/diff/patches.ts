@@ -27,7 +27,7 @@ export function writePatch(hunks: readonly Hunk[]): string {
     .join("\n");
 }
 
-export interface MadePatch {
+interface MadePatch {
   patch: string;
   additions: number;
   deletions: number;

@@ -1,6 +1,5 @@
 import { showInvisible } from "../render/invisible.js";
-import type { DiffLine, Hunk } from "./hunks.js";
-import { NO_NEWLINE } from "./hunks.js";
+import { type DiffLine, type Hunk, NO_NEWLINE } from "./hunks.js";
 import { linePrefix, SHOWN_CR } from "./numbered.js";
 import { type HunkRange, numberOn, type Side } from "./places.js";
 

@@ -1,26 +1,21 @@
 import type { Allowance } from "./patches.js";
 
 /** A line with its ending. */
-export interface ReplayedLine {
+interface ReplayedLine {
   text: string;
   /** Its number in the new base, unless the change brought it. */
   baseLine?: number;
 }
 
 /** A change as it would look on a newer base. */
-export interface Replayed {
+interface Replayed {
   lines: ReplayedLine[];
   /** The base rewrote some lines that the change also touched. There, `lines` holds the base's. */
   hasConflict: boolean;
 }
 
-/** The lines of one file in the four commits that matter. */
-export interface Versions {
-  oldBase: string[];
-  oldHead: string[];
-  newBase: string[];
-  newHead: string[];
-}
+/** Something for each of four commits: the head and its merge base, as they were and as they are. */
+export type AtEachCommit<Value> = Record<"oldBase" | "oldHead" | "newBase" | "newHead", Value>;
 
 /** Puts `lines` in place of the old base's lines from `start` up to `end`. */
 interface Edit {
@@ -90,7 +85,7 @@ function sideOf(oldBase: string[], { start, end, edits }: Region, isOfBase: bool
  * is the author's own work. Undefined if it takes too long.
  */
 export async function replay(
-  { oldBase, oldHead, newBase, newHead }: Versions,
+  { oldBase, oldHead, newBase, newHead }: AtEachCommit<string[]>,
   time: Allowance,
 ): Promise<Replayed | undefined> {
   const ofChange = await editsBetween(oldBase, oldHead, false, time);

@@ -3,7 +3,8 @@ import { createPatch, parsePatch as parseIndependently } from "diff";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { anchorComments } from "../../src/diff/anchors.js";
-import { numberPatch } from "../../src/diff/numbered.js";
+import { parsePatch } from "../../src/diff/hunks.js";
+import { numberHunks } from "../../src/diff/numbered.js";
 
 const RECORDINGS = new URL("../../../shared/data/recordings/diffs/", import.meta.url);
 
@@ -27,7 +28,7 @@ function expectedLines(patch) {
 
 function expectAgreement(patch) {
   const expected = expectedLines(patch);
-  const numbered = numberPatch(patch).split("\n");
+  const numbered = numberHunks(parsePatch(patch)).split("\n");
   expect(numbered.filter((line) => /^\d/.test(line))).toEqual(expected.map(({ shown }) => shown));
 
   const place = (targets) =>

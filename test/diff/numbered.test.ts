@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { parsePatch } from "../../src/diff/hunks.js";
-import { numberPatch } from "../../src/diff/numbered.js";
+import { numberHunks } from "../../src/diff/numbered.js";
 
 const NO_NEWLINE = "\\ No newline at end of file";
 
@@ -22,7 +22,7 @@ describe("parsePatch", () => {
   });
 });
 
-describe("numberPatch", () => {
+describe("numberHunks", () => {
   it.each([
     ["nothing", "", ""],
     ["a change", "@@ -40,2 +41,2 @@\n-a\n+b\n c", "40-a\n41+b\n42 c"],
@@ -42,6 +42,6 @@ describe("numberPatch", () => {
     ["a doubled CR", "@@ -1 +1 @@\n-a\r\r\n+a\r", "1-a<U+000D>\n1+a"],
     ["other invisible characters", "@@ -0,0 +1 @@\n+\u200B\uD800", "1+\u200B\uFFFD"],
   ])("writes %s", (_, patch, numbered) => {
-    expect(numberPatch(patch)).toBe(numbered);
+    expect(numberHunks(parsePatch(patch))).toBe(numbered);
   });
 });

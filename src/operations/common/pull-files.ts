@@ -1,10 +1,9 @@
 import type { RestPage } from "../../core/api.js";
-import { GitHubError } from "../../core/errors.js";
 import { route } from "../../core/route.js";
 import type { Source } from "../../define/operation.js";
 import { withExactPatches } from "./exact-patches.js";
 import { explainHugeDiff, type RawFile } from "./file-diffs.js";
-import { type RawPull, readPull } from "./pull.js";
+import { pushedWhileRead, type RawPull, readPull } from "./pull.js";
 
 export interface PullFilesPage {
   pull: RawPull;
@@ -21,9 +20,8 @@ export function filesCapNotice(changedFiles: number): string | undefined {
 }
 
 /** The list does not say which head it is of, but a file's `contents_url` does. A removed file's names the base. */
-function seemsOfAnotherHead(files: RawFile[], head: string): boolean {
-  const urls = files.flatMap(({ status, contents_url }) => (status !== "removed" && contents_url) || []);
-  return urls.length > 0 && !urls.some((url) => url.endsWith(head));
+function namesHead(files: RawFile[], head: string): boolean {
+  return files.some(({ status, contents_url: url }) => status !== "removed" && url?.endsWith(head));
 }
 
 /** A pull request's files, page by page, each page known to belong to the head that comes with it. */
@@ -48,18 +46,13 @@ export async function* pullFilePages(
 
   for (let start = from; !page.done; start = page.value.next, page = await nextPage()) {
     let { body: files, next } = page.value;
-    if (seemsOfAnotherHead(files, pull.head.sha)) {
+    if (!namesHead(files, pull.head.sha)) {
       // Read between two looks at the head, the page is surely that head's, whatever its URLs say.
       for await (const again of pagesFrom(start)) {
         ({ body: files, next } = again);
         break;
       }
-      if ((await readPull(context, number)).head.sha !== pull.head.sha) {
-        throw new GitHubError(
-          "stale",
-          "The pull request was pushed to while it was being read. Read it again.",
-        );
-      }
+      if ((await readPull(context, number)).head.sha !== pull.head.sha) throw pushedWhileRead();
     }
     const address = route`/repos/${context.repo}/pulls/${number}`;
     yield { pull, files: await withExactPatches(context, address, files), next };

@@ -32,6 +32,7 @@ export interface RawPull {
   additions: number;
   deletions: number;
   changed_files: number;
+  review_comments: number;
 }
 
 function noSuchPull(repo: Repo, number: number, status?: number): GitHubError {

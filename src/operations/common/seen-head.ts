@@ -55,6 +55,16 @@ async function isOwnWork(context: Context, number: number, read: string, head: s
   return commit === read;
 }
 
+/** The head whose diff the caller last read, if someone else has pushed since. */
+export async function outdatedDiff(
+  context: Context,
+  number: number,
+  head: string,
+): Promise<string | undefined> {
+  const read = await context.seen.versionOf(diffName(number));
+  return read === undefined || (await isOwnWork(context, number, read, head)) ? undefined : read;
+}
+
 /** Fails unless `head` is the commit that the caller names, or else the one that it last read, if it read any. */
 export async function checkSeenHead(
   context: Context,

@@ -9,9 +9,10 @@ import {
 } from "../common/file-diffs.js";
 import type { RawPull } from "../common/pull.js";
 import { filesCapNotice, type PullFilesPage, pullFilePages } from "../common/pull-files.js";
-import { headOfPull, lagNotice, type PullHead, queryHead } from "../common/pull-head.js";
+import { type PullHead, queryHead } from "../common/pull-head.js";
 import type { FileDiff } from "../types.js";
 import { withDefinitions } from "./diff-functions.js";
+import { readLag } from "./diff-lag.js";
 import { type Doubt, lastReviewed } from "./last-review.js";
 import { type MergeBase, mergeBaseOf, queryMergeBase } from "./merge-base.js";
 import { changesSince, type Since } from "./since.js";
@@ -24,7 +25,7 @@ interface DiffInput extends FileFilter {
   context?: "function";
 }
 
-/** For a request that starts early. If another fails first, nobody waits for it. */
+/** For a request that is awaited only later: if the call fails before that, its own failure must not go unhandled. */
 function early<Value>(asking: Promise<Value>): Promise<Value> {
   asking.catch(() => undefined);
   return asking;
@@ -34,7 +35,7 @@ function sentences(...all: (string | undefined)[]): string | undefined {
   return all.filter(Boolean).join(" ") || undefined;
 }
 
-/** The base can change the diff too, which shows in the totals. */
+/** Tells a cursor whether the diff is still the same. A change of the base can alter it too, and shows in the totals. */
 function versionOf({ head, base, changed_files: files, additions, deletions }: RawPull): string {
   return [head.sha, base.ref, files, additions, deletions].join();
 }
@@ -49,7 +50,7 @@ export class DiffReader {
   since?: string;
   readonly #context: ReadContext;
   readonly #input: DiffInput;
-  #head?: Promise<PullHead | undefined>;
+  #earlyHead?: Promise<PullHead | undefined>;
   #lag?: Promise<string | undefined>;
   #mergeBase?: Promise<MergeBase | undefined>;
 
@@ -61,9 +62,10 @@ export class DiffReader {
   async *pagesFrom(from: string | undefined): AsyncGenerator<DiffPage> {
     const context = this.#context;
     const { number, since } = this.#input;
-    // Queries that are asked together take one request. A tool's whole diff asks for the head later, beside its folds.
+    // Queries that are asked at one moment share a request. A tool's whole diff must later ask for `.gitattributes`,
+    // so it asks for the head then. Any other diff asks now, beside its first requests.
     if (!context.continued && (since !== undefined || !context.forModel)) {
-      this.#head = early(queryHead(context, number));
+      this.#earlyHead = early(queryHead(context, number));
       if (since !== undefined) this.#mergeBase = early(queryMergeBase(context, number));
     }
     const pages = this.#listed(from);
@@ -142,16 +144,6 @@ export class DiffReader {
     return isOfThisDiff ? known.sha : mergeBaseOf(this.#context, pull);
   }
 
-  async #readLag(): Promise<string | undefined> {
-    const { pull } = this;
-    const head =
-      (await (this.#head ?? queryHead(this.#context, pull.number))) ??
-      (await headOfPull(this.#context, pull));
-    // Asked after the diff, GitHub may have caught up with a push that the diff still lacks.
-    const hasCaughtUp = !this.#head && head.sha !== pull.head.sha;
-    return lagNotice(hasCaughtUp ? { sha: head.sha, lagsAt: pull.head.sha } : head);
-  }
-
   #page(files: FileDiff[], raw: readonly RawFile[], facts: Omit<DiffPage, "files" | "finish">): DiffPage {
     const context = this.#context;
     const { pull, since } = this;
@@ -160,7 +152,7 @@ export class DiffReader {
       ...facts,
       files,
       finish: async () => {
-        if (!context.continued) this.#lag ??= this.#readLag();
+        if (!context.continued) this.#lag ??= readLag(context, pull, this.#earlyHead);
         const [finished, lag] = await Promise.all([
           finishDiffs(context, files, this.#input, origin),
           this.#lag,

@@ -16,7 +16,8 @@ import type { RawActor } from "../common/graphql.js";
 import { COMMENT_FIELDS, fromCommentNode } from "../common/graphql-comments.js";
 import { authorshipOf } from "../common/users.js";
 import { fromReviewNode, REVIEW_FIELDS, reviewSection } from "../reviews/review.js";
-import { THREAD_FIELDS, threadView, toThread } from "../reviews/thread.js";
+import { THREAD_FIELDS, toThread } from "../reviews/thread.js";
+import { threadView } from "../reviews/thread-view.js";
 import type { ChangedFile, FileStatus } from "../types.js";
 import type { PullCommit, PullRequest, PullSections } from "./types.js";
 

@@ -24,12 +24,13 @@ interface Piece {
   pull: PullRequest;
   section?: SectionName;
   item?: unknown;
-  /** Names a chunk that starts with this piece. */
+  /** The `from` of a chunk that would start with this piece. */
   start?(fitted: number): string | undefined;
 }
 
-/** Begins a chunk's name if REST gave the chunk before it. */
+/** The first letter of a chunk's `from` says which API gave the chunk before it. */
 const BY_REST = "r";
+const BY_GRAPHQL = "g";
 
 /** GraphQL's answer, or else REST's. One cannot continue the other's list, so a read stays with the API that began it. */
 async function ask(
@@ -38,7 +39,8 @@ async function ask(
   from: string | undefined,
 ): Promise<PullAnswer & { api: string }> {
   try {
-    if (!from?.startsWith(BY_REST)) return { ...(await readPullByGraphql(context, question)), api: "g" };
+    if (!from?.startsWith(BY_REST))
+      return { ...(await readPullByGraphql(context, question)), api: BY_GRAPHQL };
   } catch (error) {
     if (from !== undefined || !(isOverloaded(error) || hasCode(error, "unauthenticated"))) throw error;
   }
@@ -47,7 +49,7 @@ async function ask(
 
 /**
  * The sections as one sequence. A chunk holds each section up to the first that has more, and the next starts
- * there. So a chunk's name is a letter for the API, that section's index, and the place in it.
+ * there. So a chunk's `from` is a letter for the API, that section's index, and the place in it.
  */
 async function* pieces(
   context: ReadContext,

@@ -6,7 +6,7 @@ import { type Connection, nodesOf } from "../common/graphql.js";
 import { queryPull } from "../common/pull.js";
 import { readPages } from "../common/scan.js";
 import { queryOrGet, unlessShortcutFails } from "../common/shortcut.js";
-import type { RawReview } from "../reviews/review.js";
+import { OUTDATED_MARKER, type RawReview } from "../reviews/review.js";
 
 /** Why the whole diff is given in place of what changed. It continues "…, because". */
 export interface Doubt {
@@ -42,9 +42,12 @@ interface RawComment {
 }
 
 const NOT_REVIEWED: Doubt = { doubt: "this account has not reviewed it yet" };
+const WRITTEN_EARLIER: Doubt = {
+  doubt: "this account's last review was written before a push that it did not read",
+};
 const TOO_FAR_BACK: Doubt = { doubt: "this account's last review lies beyond limits.maxPages" };
 
-const FIELDS =
+const REVIEWS =
   "reviews(last:100,before:$before){pageInfo{hasPreviousPage startCursor} nodes{viewerDidAuthor state body submittedAt commit{oid committedDate} comments(first:1){nodes{replyTo{id} originalCommit{oid}}}}}";
 const FORCE_PUSHES =
   "timelineItems(last:100,itemTypes:[HEAD_REF_FORCE_PUSHED_EVENT]){nodes{...on HeadRefForcePushedEvent{createdAt afterCommit{oid}}}}";
@@ -58,8 +61,12 @@ function isOwnReview(node: ReviewNode): boolean {
   return node.viewerDidAuthor && isReview(node, nodesOf(node.comments)[0]?.replyTo === null);
 }
 
-/** GitHub can move a review to a later head. Its comments keep the first, and a commit made or pushed after it gives it away. */
-function commitOf({ commit, submittedAt, comments }: ReviewNode, pushes: ForcePush[]): string | Doubt {
+/**
+ * GitHub can move a review to a later head. Its comments still name the original one. Without comments, a move shows
+ * in a commit that was made or pushed after the review.
+ */
+function commitOf({ body, commit, submittedAt, comments }: ReviewNode, pushes: ForcePush[]): string | Doubt {
+  if (body.includes(OUTDATED_MARKER)) return WRITTEN_EARLIER;
   const [first] = nodesOf(comments);
   if (first?.replyTo === null && first.originalCommit) return first.originalCommit.oid;
   if (!commit) return { doubt: "the commit of this account's last review is gone" };
@@ -73,7 +80,7 @@ async function queryLastReviewed(source: Source, number: number): Promise<string
   let before: string | undefined;
   for (let page = 0; page < source.limits.maxPages; page++) {
     const { reviews, timelineItems } = await queryPull<Reviews>(source, number, {
-      fields: `${FIELDS} ${FORCE_PUSHES}`,
+      fields: `${REVIEWS} ${FORCE_PUSHES}`,
       variables: { before: ["String", before] },
       isSmall: true,
     });
@@ -100,17 +107,18 @@ async function getLastReviewed(source: Source, number: number): Promise<string |
       .toReversed()
       .map((comment) => [comment.pull_request_review_id, comment]),
   );
-  const beginsThread = ({ id }: RawReview): RawComment | undefined =>
+  const threadBegunBy = ({ id }: RawReview): RawComment | undefined =>
     firstComments.get(id)?.in_reply_to_id ? undefined : firstComments.get(id);
   const review = reviews.bodies
     .flat()
     .findLast(
-      (raw) => sameName(raw.user?.login ?? "", login) && isReview(raw, beginsThread(raw) !== undefined),
+      (raw) => sameName(raw.user?.login ?? "", login) && isReview(raw, threadBegunBy(raw) !== undefined),
     );
   if (!review) return NOT_REVIEWED;
-  // It is approvals that GitHub moves, and only GraphQL's force pushes would give that away.
+  if (review.body?.includes(OUTDATED_MARKER)) return WRITTEN_EARLIER;
+  // GitHub moves only approvals, and REST lacks the times of force pushes that would show such a move.
   const mayHaveMoved = review.state === "APPROVED" || review.state === "DISMISSED";
-  const commit = beginsThread(review)?.original_commit_id ?? (mayHaveMoved ? null : review.commit_id);
+  const commit = threadBegunBy(review)?.original_commit_id ?? (mayHaveMoved ? null : review.commit_id);
   return (
     commit ?? { doubt: "only GraphQL can tell which commit this account reviewed, and it did not answer" }
   );

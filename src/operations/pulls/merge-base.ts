@@ -4,7 +4,7 @@ import { type Connection, nodesOf } from "../common/graphql.js";
 import { queryPull, type RawPull } from "../common/pull.js";
 import { unlessShortcutFails } from "../common/shortcut.js";
 
-/** Each costs a hundredth of a point of quota. */
+/** GitHub charges a hundredth of a point of quota for each commit's parents. */
 const MOST_COMMITS = 30;
 
 const FIELDS = `headRefOid baseRefOid commits(last:${MOST_COMMITS}){totalCount nodes{commit{oid parents(first:2){totalCount nodes{oid}}}}}`;

@@ -28,7 +28,7 @@ interface MergeInput {
   auto?: boolean;
 }
 
-/** What only GraphQL tells an account that is no admin of a classic protection. */
+/** REST shows a classic branch protection only to admins. GraphQL tells this much of it to anyone. */
 interface ProtectionNode {
   isMergeQueueEnabled: boolean;
   isInMergeQueue: boolean;
@@ -44,7 +44,7 @@ const SETTINGS = {
 } as const;
 
 /** How a pull request can be merged. */
-export interface MergeRoute {
+interface MergeRoute {
   pull: RawPullItem;
   survey: Survey;
   /** Undefined for a queue that does not say. */
@@ -104,13 +104,8 @@ function chooseMethod(input: MergeInput, ofRepository: MergeMethod[], ofBranch: 
   return method;
 }
 
-/** A queue would ignore a method or a message, and does not wait for checks. */
-function refuseWhatQueueWould(
-  input: MergeInput,
-  rules: BranchRules,
-  { findings }: Survey,
-  waits: boolean,
-): void {
+/** A queue would ignore a method or a message, and refuses a pull request whose required checks are still open. */
+function checkForQueue(input: MergeInput, rules: BranchRules, { findings }: Survey, waits: boolean): void {
   const ignored = [
     input.method && input.method !== rules.mergeQueue && "method",
     input.title && "title",
@@ -158,7 +153,7 @@ export async function findMergeRoute(context: Context, input: MergeInput): Promi
   if (rules.mergeQueue || node?.isMergeQueueEnabled) {
     // Auto-merge puts one that is ready into the queue at once.
     const waits = input.auto === true && allowsAuto;
-    refuseWhatQueueWould(input, rules, survey, waits);
+    checkForQueue(input, rules, survey, waits);
     return {
       pull,
       survey,

@@ -11,7 +11,7 @@ export async function readMergeable(
 ): Promise<RawPullItem> {
   const pull = await readPullItem(context, number, method);
   if (pull.state !== "open") throw new GitHubError("conflict", `#${number} is already ${stateOfItem(pull)}.`);
-  // Bringing in the base vouches for nothing on the branch.
+  // Unlike a merge, updating the branch accepts none of its commits, so an unread push does not stop it.
   if (method === "merge" || expectedHead)
     await checkSeenHead(context, { number, expectedHead }, pull.head.sha);
   if (pull.mergeable === false || pull.mergeable_state === "dirty") {

@@ -1,17 +1,9 @@
 import { type DiffLine, linesOf } from "../../diff/hunks.js";
 import { type Allowance, makePatch } from "../../diff/patches.js";
-import { replay } from "../../diff/replay.js";
+import { type AtEachCommit, replay } from "../../diff/replay.js";
 import { splitLines } from "../common/text.js";
 import type { FileDiff, FileStatus } from "../types.js";
 import type { Version } from "./file-versions.js";
-
-/** One file in the pull request as it was and as it is. It is absent from a commit that lacks it. */
-export interface FileVersions {
-  oldBase?: Version;
-  oldHead?: Version;
-  newBase?: Version;
-  newHead?: Version;
-}
 
 export interface Compared {
   /** Absent if the author changed nothing. */
@@ -35,25 +27,28 @@ function statusOf({ previousPath }: Names, wasThere: boolean, isThere: boolean):
  */
 export async function compareFile(
   names: Names,
-  { oldBase, oldHead, newBase, newHead }: FileVersions,
+  { oldBase, oldHead, newBase, newHead }: AtEachCommit<Version | undefined>,
   time: Allowance,
 ): Promise<Compared | undefined> {
   const isBaseSame = oldBase?.id === newBase?.id;
-  // What a rebase would leave, where that takes no merging of lines.
-  const isPlain = isBaseSame || oldBase?.id === oldHead?.id || oldHead?.id === newBase?.id;
+  // If at most one side changed the file, or both alike, a rebase merges no lines and leaves `expected`.
+  const needsNoMerge = isBaseSame || oldBase?.id === oldHead?.id || oldHead?.id === newBase?.id;
   const expected = isBaseSame ? oldHead : newBase;
   const status = statusOf(names, Boolean(expected), Boolean(newHead));
   const withoutLines: FileDiff = { ...names, status, additions: 0, deletions: 0, omitted: "no-text" };
-  if (isPlain && expected?.id === newHead?.id) return status === "renamed" ? { file: withoutLines } : {};
+  if (needsNoMerge && expected?.id === newHead?.id) return status === "renamed" ? { file: withoutLines } : {};
 
   const texts = await Promise.all(
     [oldBase, oldHead, newBase, newHead].map((version) => version?.text() ?? ""),
   );
   if (texts.includes(undefined)) return undefined;
-  const [a = [], b = [], c = [], d = []] = texts.map((text) => splitLines(text ?? ""));
-  const replayed = await replay({ oldBase: a, oldHead: b, newBase: c, newHead: d }, time);
+  const linesAt = (index: number): string[] => splitLines(texts[index] ?? "");
+  const replayed = await replay(
+    { oldBase: linesAt(0), oldHead: linesAt(1), newBase: linesAt(2), newHead: linesAt(3) },
+    time,
+  );
   const made =
-    replayed && (await makePatch(replayed.lines.map(({ text }) => text).join(""), d.join(""), time));
+    replayed && (await makePatch(replayed.lines.map(({ text }) => text).join(""), texts[3] ?? "", time));
   if (!replayed || !made) return undefined;
 
   const { hasConflict } = replayed;
@@ -63,14 +58,14 @@ export async function compareFile(
     return {
       hasConflict,
       newMode,
-      ...((isPlain || newMode || status === "renamed") && { file: withoutLines }),
+      ...((needsNoMerge || newMode || status === "renamed") && { file: withoutLines }),
     };
   // A comment on the LEFT is placed by the base's numbers, and a line that the pull request once added has none.
   const lines = linesOf(made.patch).map(({ oldLine = 0, ...line }): DiffLine => {
     const baseLine = replayed.lines[oldLine - 1]?.baseLine;
     return baseLine === undefined ? line : { ...line, oldLine: baseLine };
   });
-  const wasThere = isPlain ? Boolean(expected) : replayed.lines.length > 0;
+  const wasThere = needsNoMerge ? Boolean(expected) : replayed.lines.length > 0;
   return {
     file: { ...names, status: statusOf(names, wasThere, Boolean(newHead)), ...made, lines },
     hasConflict,

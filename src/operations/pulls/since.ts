@@ -3,12 +3,13 @@ import { compilePaths } from "../../core/path-patterns.js";
 import { firstFew } from "../../core/wording.js";
 import type { Context, ReadContext } from "../../define/operation.js";
 import { timeForAPage } from "../../diff/patches.js";
+import type { AtEachCommit } from "../../diff/replay.js";
 import { needs } from "../../permissions/needs.js";
 import { literal } from "../../render/markdown.js";
 import { type ComparedFiles, MAX_COMPARED_FILES, readComparedFiles } from "../common/comparison.js";
 import { readEntriesAt } from "../common/entries.js";
 import { EXECUTABLE, PLAIN_FILE } from "../common/entry.js";
-import { type RawFile, toFileDiff } from "../common/file-diffs.js";
+import { type RawFile, selectDiffs } from "../common/file-diffs.js";
 import { prepareFolding } from "../common/folded-files.js";
 import { shortSha } from "../common/format.js";
 import { fullSha } from "../common/pin-ref.js";
@@ -17,8 +18,9 @@ import type { FileDiff } from "../types.js";
 import { readVersionsAt } from "./file-versions.js";
 import type { Doubt } from "./last-review.js";
 import { type Compared, compareFile } from "./since-file.js";
+import { basePathOf, isUntouched, type Pair, pairUp } from "./since-pairs.js";
 
-/** Each takes up to four texts. */
+/** Comparing a file reads up to four versions of it. */
 const MOST_COMPARED = 100;
 const MOST_NAMED = 5;
 
@@ -27,62 +29,6 @@ export interface Since {
   sha: string;
   files: FileDiff[];
   notes: string[];
-}
-
-/** One file's entry in the earlier diff and in today's. At least one is there. */
-interface Pair {
-  old?: RawFile;
-  now?: RawFile;
-  /** Its path at today's head. */
-  path: string;
-  /** Where it would be, had the author not renamed it meanwhile. */
-  expectedPath: string;
-}
-
-function sourceOf(file: RawFile): string {
-  return (file.status === "renamed" && file.previous_filename) || file.filename;
-}
-
-/** @param moved The files that the base renamed meanwhile. */
-function pairUp(
-  old: readonly RawFile[],
-  now: readonly RawFile[],
-  moved: ReadonlyMap<string, string>,
-): Pair[] {
-  const left = new Set(old);
-  const follow = (path: string): string => moved.get(path) ?? path;
-  const partners = new Map<RawFile, RawFile>();
-  const tests: ((before: RawFile, after: RawFile) => boolean)[] = [
-    (before, after) => before.filename === after.filename,
-    (before, after) => after.status !== "added" && follow(sourceOf(before)) === sourceOf(after),
-    (before, after) => before.status === "added" && after.status === "added" && before.sha === after.sha,
-  ];
-  for (const isSameFile of tests) {
-    for (const after of now) {
-      const before = partners.has(after) ? undefined : [...left].find((each) => isSameFile(each, after));
-      if (before && left.delete(before)) partners.set(after, before);
-    }
-  }
-  return [
-    ...now.map((file) => {
-      const before = partners.get(file);
-      const expectedPath =
-        before?.filename === file.filename ? file.filename : follow(before?.filename ?? sourceOf(file));
-      return { old: before, now: file, path: file.filename, expectedPath };
-    }),
-    ...[...left].map((file) => ({
-      old: file,
-      path: follow(sourceOf(file)),
-      expectedPath: follow(file.filename),
-    })),
-  ].sort((one, other) => (one.path < other.path ? -1 : 1));
-}
-
-/** The same text at both heads is not enough: a merge that threw away the base's change leaves just that. */
-function isUntouched({ old, now }: Pair, isBaseSame: boolean): boolean {
-  if (!old?.sha || old.sha !== now?.sha || old.filename !== now.filename || old.status !== now.status)
-    return false;
-  return isBaseSame || old.status === "added" || (old.patch !== undefined && old.patch === now.patch);
 }
 
 /** GitHub's diffs do not tell of modes, so a file that looks untouched may have been made executable. */
@@ -100,23 +46,21 @@ async function withOtherMode(context: Context, pairs: Pair[], heads: string[]): 
 async function renamesBetween(context: Context, base: string, head: string): Promise<Map<string, string>> {
   const { files = [] } =
     (await readComparedFiles(context, base, head).catch(undefinedOn("not_found", "unprocessable"))) ?? {};
-  return new Map(files.map((file) => [sourceOf(file), file.filename]));
+  return new Map(files.map((file) => [basePathOf(file), file.filename]));
 }
-
-type Commits = Record<"oldBase" | "oldHead" | "newBase" | "newHead", string>;
 
 async function comparePairs(
   context: Context,
   pairs: Pair[],
-  commits: Commits,
+  commits: AtEachCommit<string>,
 ): Promise<Map<Pair, Compared> | undefined> {
-  const pathsOf = ({ old, now, path }: Pair): Commits => ({
-    oldBase: old ? sourceOf(old) : path,
+  const pathsOf = ({ old, now, path }: Pair): AtEachCommit<string> => ({
+    oldBase: old ? basePathOf(old) : path,
     oldHead: old?.filename ?? path,
-    newBase: now ? sourceOf(now) : path,
+    newBase: now ? basePathOf(now) : path,
     newHead: path,
   });
-  const at = (...ends: (keyof Commits)[]): string[] => [
+  const at = (...ends: (keyof AtEachCommit<string>)[]): string[] => [
     ...new Set(pairs.flatMap((pair) => ends.map((end) => pathsOf(pair)[end]))),
   ];
   const isBaseSame = commits.oldBase === commits.newBase;
@@ -150,9 +94,8 @@ async function comparePairs(
   return results;
 }
 
-/** For a file whose two versions were not compared. */
-function wholeChange({ old, now, path }: Pair): FileDiff {
-  if (now) return toFileDiff(now, true);
+/** For a file that has left the diff, and whose two versions were not compared. */
+function takenBack({ old, path }: Pair): FileDiff {
   const status = old?.status === "added" ? "removed" : old?.status === "removed" ? "added" : "modified";
   return { path, status, additions: 0, deletions: 0, omitted: "unknown" };
 }
@@ -229,9 +172,11 @@ export async function changesSince(
   for (const pair of withNewModeOnly) untouched.delete(pair);
   pairs = pairs.filter((pair) => !untouched.has(pair));
   const withNewMode = (mode: number): Pair[] => pairs.filter((pair) => results.get(pair)?.newMode === mode);
+  const whole = selectDiffs(now, { lockFiles: true }, pull.changed_files);
+  const uncompared = (pair: Pair): FileDiff => (pair.now && whole[now.indexOf(pair.now)]) ?? takenBack(pair);
   return {
     sha,
-    files: pairs.flatMap((pair) => (results.has(pair) ? (results.get(pair)?.file ?? []) : wholeChange(pair))),
+    files: pairs.flatMap((pair) => (results.has(pair) ? (results.get(pair)?.file ?? []) : uncompared(pair))),
     notes: [
       ...noteOn(withNewMode(EXECUTABLE), (names) => `Now executable: ${names}.`),
       ...noteOn(withNewMode(PLAIN_FILE), (names) => `No longer executable: ${names}.`),

@@ -58,7 +58,7 @@ export const updateBranch = defineWrite({
     const headRepo = parseRepo(head.repo?.full_name ?? "");
     if (!headRepo)
       throw new GitHubError("conflict", `The fork of #${number} was deleted, and its branch with it.`);
-    // The pipeline looks for waiting merges after the plan, and only it may look in a fork. Here that saves a round trip.
+    // Looking for waiting merges here saves a round trip. A plan may not read a fork, so there the pipeline looks later.
     const isOwnBranch = sameName(headRepo.fullName, context.repo.fullName);
     const [paths, waitingMerges] = await Promise.all([
       pathsOfUpdate(context, pull),

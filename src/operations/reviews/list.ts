@@ -1,13 +1,14 @@
 import * as z from "zod";
-import { undefinedOn } from "../../core/errors.js";
 import { route } from "../../core/route.js";
 import { exactId } from "../../core/values.js";
 import { onPull, paged, unfoldable } from "../../define/fields.js";
 import { defineList, restChunks } from "../../define/list.js";
 import type { Context } from "../../define/operation.js";
-import { type Connection, nextOf, nodesOf, PAGE_INFO } from "../common/graphql.js";
+import type { Connection } from "../common/graphql.js";
 import { MINIMIZED_FIELDS, type MinimizedNode, minimizedOf } from "../common/graphql-comments.js";
 import { queryPull } from "../common/pull.js";
+import { unlessShortcutFails } from "../common/shortcut.js";
+import { queryAllNodes } from "./all-nodes.js";
 import { type RawReview, reviewSection, toReview } from "./review.js";
 import type { Review } from "./types.js";
 
@@ -20,23 +21,16 @@ interface Minimized {
 
 /** Only GraphQL says which reviews were hidden. The list stays on REST, which answers when GraphQL does not. */
 async function readMinimized(context: Context, number: number): Promise<Minimized> {
-  const nodes = new Map<number, MinimizedNode>();
-  let after: string | undefined;
-  for (let page = 0; page < context.limits.maxPages; page++) {
-    const pull = await queryPull<{ reviews: Connection<MinimizedNode & { fullDatabaseId: string }> }>(
-      context,
-      number,
-      {
-        fields: `reviews(first:100,after:$after){${PAGE_INFO} nodes{fullDatabaseId ${MINIMIZED_FIELDS}}}`,
-        variables: { after: ["String", after] },
-      },
-    ).catch(undefinedOn("forbidden", "unprocessable", "rate_limited", "too_large", "network", "timeout"));
-    if (!pull) break;
-    for (const node of nodesOf(pull.reviews)) nodes.set(exactId(node.fullDatabaseId), node);
-    after = nextOf(pull.reviews);
-    if (!after) return { nodes, isWhole: true };
-  }
-  return { nodes, isWhole: false };
+  const found = await queryAllNodes<MinimizedNode & { fullDatabaseId: string }>(
+    context,
+    number,
+    "reviews",
+    `fullDatabaseId ${MINIMIZED_FIELDS}`,
+  ).catch(unlessShortcutFails);
+  return {
+    nodes: new Map(found?.nodes.map((node) => [exactId(node.fullDatabaseId), node])),
+    isWhole: found?.isCut === false,
+  };
 }
 
 export const list = defineList({

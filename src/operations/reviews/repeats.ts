@@ -1,14 +1,22 @@
 import { route } from "../../core/route.js";
 import type { Context } from "../../define/operation.js";
-import type { AnchoredComment, DraftComment } from "../../diff/anchors.js";
-import { type Connection, nextOf, nodesOf, PAGE_INFO } from "../common/graphql.js";
-import { queryPull } from "../common/pull.js";
+import {
+  type AnchoredComment,
+  type DraftComment,
+  hasSuggestion,
+  type PatchedFile,
+} from "../../diff/anchors.js";
+import { type Connection, nodesOf } from "../common/graphql.js";
+import type { RawPull } from "../common/pull.js";
 import { readPages } from "../common/scan.js";
+import { queryAllNodes } from "./all-nodes.js";
+import { haveNoThread } from "./thread-paths.js";
 
 interface ThreadNode {
   id: string;
   path: string;
   line: number | null;
+  startLine: number | null;
   diffSide: string;
   subjectType: "LINE" | "FILE";
   isResolved: boolean;
@@ -16,7 +24,8 @@ interface ThreadNode {
   comments: Connection<{ viewerDidAuthor: boolean; body: string }>;
 }
 
-const FIELDS = `reviewThreads(first:100,after:$after){${PAGE_INFO} nodes{id path line diffSide subjectType isResolved isOutdated comments(first:1){nodes{viewerDidAuthor body}}}}`;
+const FIELDS =
+  "id path line startLine diffSide subjectType isResolved isOutdated comments(first:1){nodes{viewerDidAuthor body}}";
 
 function isOwnAndOpen({ isResolved, isOutdated, subjectType, comments }: ThreadNode): boolean {
   const isInPlace = subjectType === "FILE" || !isOutdated;
@@ -35,32 +44,35 @@ async function mayRepeat(
   return isCut || comments.some(({ body }) => said.has(wordsOf(body)));
 }
 
-/** The unresolved threads that this account began, unless none can hold any of these comments. */
+/**
+ * The unresolved threads that this account began, unless none can hold any of these comments.
+ * @param reading The plan's own reading of the pull request.
+ */
 export async function readOwnOpenThreads(
   context: Context,
   number: number,
   comments: readonly DraftComment[],
+  reading: Promise<{ pull: RawPull; files: readonly PatchedFile[] }>,
 ): Promise<ThreadNode[]> {
-  if (comments.length === 0 || !(await mayRepeat(context, number, comments))) return [];
-  const threads: ThreadNode[] = [];
-  let after: string | undefined;
-  let pages = 0;
-  do {
-    const { reviewThreads } = await queryPull<{ reviewThreads: Connection<ThreadNode> }>(context, number, {
-      fields: FIELDS,
-      variables: { after: ["String", after] },
-    });
-    threads.push(...nodesOf(reviewThreads).filter(isOwnAndOpen));
-    after = nextOf(reviewThreads);
-  } while (after && ++pages < context.limits.maxPages);
-  return threads;
+  if (comments.length === 0) return [];
+  const paths = comments.map(({ path }) => path);
+  if (await haveNoThread(context, number, paths, reading)) {
+    // A comment that names a file by its old name goes to the new one, which may have a thread.
+    const { files } = await reading;
+    if (paths.every((path) => files.some((file) => file.path === path))) return [];
+  }
+  if (!(await mayRepeat(context, number, comments))) return [];
+  return (await queryAllNodes<ThreadNode>(context, number, "reviewThreads", FIELDS)).nodes.filter(
+    isOwnAndOpen,
+  );
 }
 
-function isAt({ path, line, side }: AnchoredComment, thread: ThreadNode): boolean {
+function isAt({ path, line, startLine = line, side, body }: AnchoredComment, thread: ThreadNode): boolean {
   if (thread.path !== path) return false;
-  return thread.subjectType === "FILE"
-    ? line === undefined
-    : thread.line === line && thread.diffSide === side;
+  if (thread.subjectType === "FILE") return line === undefined;
+  // A suggestion replaces its range, so for another range it is another suggestion.
+  if (hasSuggestion(body) && (thread.startLine ?? thread.line) !== startLine) return false;
+  return thread.line === line && thread.diffSide === side;
 }
 
 /** Spacing counts only in a code block, where a suggestion may be about nothing else. */

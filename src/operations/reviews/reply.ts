@@ -5,8 +5,8 @@ import { defineWrite } from "../../define/define.js";
 import { body, documented, nonBlank, onPull, optional } from "../../define/fields.js";
 import { sendOrFind } from "../../define/lost-answer.js";
 import { line } from "../../render/line.js";
-import { onThread, readOwnThread } from "./thread.js";
-import { previewThread } from "./thread-preview.js";
+import { onThread, readNamedThread } from "./named-thread.js";
+import { previewThread } from "./thread-view.js";
 import { findReply, type PostedReply, setResolved } from "./thread-writes.js";
 import { replying } from "./together.js";
 import type { ThreadReply } from "./types.js";
@@ -33,7 +33,7 @@ export const reply = defineWrite({
   together: replying,
 
   async plan({ number, thread: id, body, resolve = false }, context) {
-    const { thread, hasPendingReview } = await readOwnThread(context, number, id);
+    const { thread, hasPendingReview } = await readNamedThread(context, number, id);
     const [first] = thread.comments;
     if (!first) throw new GitHubError("not_found", "The thread has no comment left to reply to.");
     return {
@@ -48,7 +48,7 @@ export const reply = defineWrite({
 
   async send({ number, thread, to, body, resolve }, context): Promise<ThreadReply> {
     const { api, repo } = context;
-    const { id, url } = await sendOrFind<PostedReply>(
+    const outcome = await sendOrFind<PostedReply | GitHubError>(
       context,
       // GraphQL's reply would slip unseen into a pending review, where REST refuses.
       async () => {
@@ -63,6 +63,8 @@ export const reply = defineWrite({
       },
       (search) => findReply(context, thread, body, search),
     );
+    if (outcome instanceof GitHubError) throw outcome;
+    const { id, url } = outcome;
     context.landed(`posted the reply ${url}`);
     if (resolve) await setResolved(context, thread, true);
     return { id, url, resolved: resolve };

@@ -2,8 +2,9 @@ import * as z from "zod";
 import { defineWrite } from "../../define/define.js";
 import { onPull, optional } from "../../define/fields.js";
 import { line } from "../../render/line.js";
-import { onThread, readOwnThread } from "./thread.js";
-import { previewThread } from "./thread-preview.js";
+import { itemUrl } from "../items/item.js";
+import { onThread, readNamedThread } from "./named-thread.js";
+import { previewThread } from "./thread-view.js";
 import { setResolved } from "./thread-writes.js";
 import { resolving } from "./together.js";
 import type { ThreadState } from "./types.js";
@@ -24,9 +25,8 @@ export const resolve = defineWrite({
   together: resolving,
 
   async plan({ number, thread: id, reopen }, context) {
-    const { thread } = await readOwnThread(context, number, id);
-    const url =
-      thread.comments[0]?.url ?? `${context.api.host.webUrl}/${context.repo.fullName}/pull/${number}`;
+    const { thread } = await readNamedThread(context, number, id);
+    const url = thread.comments[0]?.url ?? itemUrl(context, "pr", number);
     return {
       summary: `${reopen ? "Reopen" : "Resolve"} a thread on ${context.repo.fullName}#${number}`,
       preview: previewThread(context, number, thread),

@@ -8,6 +8,9 @@ import { authorshipOf, type RawUser } from "../common/users.js";
 import type { Association } from "../types.js";
 import type { Review, ReviewState } from "./types.js";
 
+/** Ends a review that was written before the head that it is posted at, so that `last-review` skips no unread push. */
+export const OUTDATED_MARKER = "<!-- hubkeep: written before the latest push -->";
+
 export interface RawReview {
   id: number;
   user: RawUser | null;

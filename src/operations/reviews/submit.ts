@@ -1,23 +1,8 @@
 import * as z from "zod";
 import { GitHubError, invalidInput } from "../../core/errors.js";
-import { lazy } from "../../core/lazy.js";
-import { route } from "../../core/route.js";
-import type { Problem, Vocabulary } from "../../core/wording.js";
 import { defineWrite } from "../../define/define.js";
-import {
-  body,
-  documented,
-  exact,
-  MAX_BODY_CHARACTERS,
-  nonBlank,
-  onPull,
-  optional,
-  path,
-  positive,
-  sha,
-} from "../../define/fields.js";
-import { type Search, sendOrFind } from "../../define/lost-answer.js";
-import type { Context, SendContext } from "../../define/operation.js";
+import { body, documented, onPull, optional, sha } from "../../define/fields.js";
+import type { Context } from "../../define/operation.js";
 import {
   type AnchoredComment,
   anchorComments,
@@ -32,75 +17,22 @@ import { plural, shortSha } from "../common/format.js";
 import { type RawPull, readPull } from "../common/pull.js";
 import { pullFilePages } from "../common/pull-files.js";
 import { headOfPull, lagNotice } from "../common/pull-head.js";
-import { findSent, scan } from "../common/scan.js";
-import { checkSeenHead } from "../common/seen-head.js";
-import { sameText } from "../common/text.js";
+import { checkSeenHead, outdatedDiff } from "../common/seen-head.js";
 import type { FileDiff } from "../types.js";
-import { type FileComment, postOnFiles } from "./file-comments.js";
+import { checkRange, reviewComment } from "./comment-input.js";
+import { EVENTS, postReview, type ReviewPayload } from "./post-review.js";
 import { readOwnOpenThreads, withoutRepeats } from "./repeats.js";
-import { type RawReview, toReview } from "./review.js";
-import { placeOf } from "./thread.js";
-import type { SubmittedReview } from "./types.js";
+import { placeOf } from "./thread-view.js";
 
 /** Much larger reviews trip GitHub's secondary rate limit. */
 const MAX_COMMENTS = 100;
-
-const EVENTS = {
-  COMMENT: { verb: "Comment on", state: "COMMENTED" },
-  APPROVE: { verb: "Approve", state: "APPROVED" },
-  REQUEST_CHANGES: { verb: "Request changes on", state: "CHANGES_REQUESTED" },
-};
-
-const comment = lazy(() =>
-  z
-    .strictObject({
-      path: documented(path(), "The file, as the diff names it."),
-      line: optional(positive(), "The line, or the last line of a range.", "none for whole file"),
-      startLine: optional(positive(), "The first line of a range, in the same hunk."),
-      side: optional(
-        z.enum(["LEFT", "RIGHT"]),
-        "`LEFT` for a removed line, by its old number.",
-        "LEFT if removed",
-      ),
-      quote: optional(
-        exact(MAX_BODY_CHARACTERS),
-        "The text of the line, instead of its number. Given both, they must agree.",
-        "its text, instead of line",
-      ),
-      body: documented(nonBlank(body()), "The comment, in Markdown."),
-    })
-    .refine(
-      (given) => given.line !== undefined || given.quote !== undefined || isOnWholeFile(given),
-      "needs line or quote",
-    )
-    .meta({
-      title: "ReviewComment",
-      description: "A comment on a line of the diff or, with neither `line` nor `quote`, on a whole file.",
-    }),
-);
-
-function checkRange({ line, startLine }: DraftComment, index: number): Problem[] {
-  if (line === undefined || startLine === undefined || startLine <= line) return [];
-  const message = (names: Vocabulary): string =>
-    `${names.field(["startLine"])} ${startLine} is after line ${line}; line is the last line of a range`;
-  return [{ path: ["comments", index], message }];
-}
-
-interface Payload {
-  number: number;
-  base: string;
-  notes: string[];
-  review: { commit_id: string; event: keyof typeof EVENTS; body?: string; comments: object[] };
-  /** Absent if there are none. */
-  onFiles?: FileComment[];
-}
 
 /** The pull request and its files, read only as far as the comments reach. */
 async function readDiff(
   context: Context,
   number: number,
   comments: DraftComment[],
-): Promise<[RawPull, FileDiff[]]> {
+): Promise<{ pull: RawPull; files: FileDiff[] }> {
   const missing = new Set(comments.map((one) => one.path));
   const files: FileDiff[] = [];
   let pull: RawPull | undefined;
@@ -110,7 +42,7 @@ async function readDiff(
     for (const file of page.files) missing.delete(file.filename);
     if (missing.size === 0) break;
   }
-  return [pull ?? (await readPull(context, number)), files];
+  return { pull: pull ?? (await readPull(context, number)), files };
 }
 
 /** An approval of the head that GitHub still shows would stand for a push that nobody read. */
@@ -126,25 +58,6 @@ function previewComment(comment: AnchoredComment): PreviewPart[] {
     { label: "Comment", text: body },
     { note },
   ];
-}
-
-function findReview(
-  context: SendContext,
-  { number, review }: Payload,
-  search: Search,
-): Promise<RawReview | undefined> {
-  const isAlike = (raw: RawReview): boolean =>
-    raw.commit_id === review.commit_id &&
-    raw.state === EVENTS[review.event].state &&
-    sameText(raw.body, review.body);
-  const pages = scan<RawReview>(context, "reviews", route`/repos/${context.repo}/pulls/${number}/reviews`, {
-    shape: ["id"],
-  });
-  return findSent(pages, search, isAlike, (raw) => ({
-    url: raw.html_url,
-    author: raw.user?.login,
-    createdAt: raw.submitted_at,
-  }));
 }
 
 export const submit = defineWrite({
@@ -165,7 +78,10 @@ export const submit = defineWrite({
         "The head commit that was read. Default: the one last read in this conversation. A tool requires it to approve.",
         "required to APPROVE",
       ),
-      comments: optional(z.array(comment()).max(MAX_COMMENTS), `Up to ${MAX_COMMENTS} inline comments.`),
+      comments: optional(
+        z.array(reviewComment()).max(MAX_COMMENTS),
+        `Up to ${MAX_COMMENTS} inline comments.`,
+      ),
     }),
   presets: ["review"],
   tokenScopes: "Pull requests: write",
@@ -182,7 +98,7 @@ export const submit = defineWrite({
   requiredOfModels: ({ event }) => (event === "APPROVE" ? ["expectedHead"] : []),
   permissions: {
     "gh.read pr": ({ number }) => number,
-    // A comment on a whole file is sent apart from the review, so leave to approve does not cover it.
+    // A comment on a whole file is sent apart from the review, so the permission to approve does not cover it.
     "gh.update pr": {
       when: ({ event, comments = [] }) => event !== "APPROVE" || comments.some(isOnWholeFile),
       on: ({ number }) => number,
@@ -192,15 +108,17 @@ export const submit = defineWrite({
   },
 
   async plan({ number, event, body: given, expectedHead, comments = [] }, context) {
-    const [[pull, files], open] = await Promise.all([
-      readDiff(context, number, comments),
-      readOwnOpenThreads(context, number, comments),
+    const reading = readDiff(context, number, comments);
+    const [{ pull, files }, open] = await Promise.all([
+      reading,
+      readOwnOpenThreads(context, number, comments, reading),
     ]);
     const byLine = comments.some((one) => one.line !== undefined && one.quote === undefined);
     // A remark, or a comment that quotes its line, means the same at any head.
     if (byLine || event === "APPROVE" || expectedHead) {
       await checkSeenHead(context, { number, expectedHead }, pull.head.sha, { byLine });
     }
+    const readAt = expectedHead ? undefined : await outdatedDiff(context, number, pull.head.sha);
     const { anchored: placed, problems } = anchorComments(files, comments, pull.changed_files);
     if (problems.length > 0) throw invalidInput(...problems);
     if (event === "APPROVE") await refuseLagging(context, pull);
@@ -216,7 +134,7 @@ export const submit = defineWrite({
       );
     const body = isEmpty ? "See the comments." : given;
 
-    const payload: Payload = {
+    const payload: ReviewPayload = {
       number,
       base: pull.base.ref,
       notes: [
@@ -234,6 +152,7 @@ export const submit = defineWrite({
         }),
       },
       ...(onFiles.length > 0 && { onFiles }),
+      readAt,
     };
     const inline = anchored.length > 0 ? `, with ${plural(anchored.length, "inline comment")}` : "";
     return {
@@ -248,23 +167,11 @@ export const submit = defineWrite({
       warnings: pull.state === "open" ? [] : [`The pull request is ${pull.merged_at ? "merged" : "closed"}.`],
       newText: [body ?? "", ...comments.map((one) => one.body)],
       payload,
+      floating: ["readAt"],
     };
   },
 
-  async send(payload, context): Promise<SubmittedReview> {
-    const { number, review, notes, onFiles = [] } = payload;
-    const raw = await sendOrFind(
-      context,
-      () =>
-        context.api.write<RawReview>("POST", route`/repos/${context.repo}/pulls/${number}/reviews`, review, {
-          shape: "id",
-        }),
-      (search) => findReview(context, payload, search),
-    );
-    if (onFiles.length > 0) context.landed(`posted the review ${raw.html_url}`);
-    await postOnFiles(context, number, review.commit_id, onFiles);
-    return { ...toReview(raw), commentCount: review.comments.length + onFiles.length, notes };
-  },
+  send: postReview,
 
   render: ({ state, commentCount, url, notes }) => [
     line`Posted the review (${state}, ${plural(commentCount, "inline comment")}): ${url}`,

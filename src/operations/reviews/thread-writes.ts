@@ -1,7 +1,9 @@
+import { GitHubError, withLanded } from "../../core/errors.js";
+import { exactId } from "../../core/values.js";
 import { type Search, sendOrFind } from "../../define/lost-answer.js";
 import type { SendContext } from "../../define/operation.js";
-import { nodesOf } from "../common/graphql.js";
-import { COMMENT_FIELDS, fromCommentNode } from "../common/graphql-comments.js";
+import { type Connection, nodesOf } from "../common/graphql.js";
+import { COMMENT_FIELDS, type CommentNode, fromCommentNode } from "../common/graphql-comments.js";
 import { sameText } from "../common/text.js";
 import { queryThread, type ThreadNode } from "./thread.js";
 
@@ -10,23 +12,36 @@ export interface PostedReply {
   url: string;
 }
 
+export interface ReplyNode {
+  fullDatabaseId: string;
+  url: string;
+  /** `PENDING` while it lies in a review that nobody else sees yet. */
+  state: string;
+}
+
+/** A reply is posted only once others can see it. */
+export function postedOrError({ fullDatabaseId, url, state }: ReplyNode): PostedReply | GitHubError {
+  if (state !== "PENDING") return { id: exactId(fullDatabaseId), url };
+  const message = "This account has just begun a review, and nobody sees the reply until that is submitted.";
+  return withLanded(new GitHubError("conflict", message), [`added the reply ${url} to that review`]);
+}
+
 /** Looks for a reply whose answer was lost. */
 export async function findReply(
   { api }: SendContext,
   thread: string,
   body: string,
   search: Search,
-): Promise<PostedReply | undefined> {
-  const { comments } = await queryThread<ThreadNode>(
+): Promise<PostedReply | GitHubError | undefined> {
+  const fields = `comments(last:20){nodes{${COMMENT_FIELDS} state}}`;
+  const { comments } = await queryThread<{ comments: Connection<CommentNode & ReplyNode> }>(
     api,
     thread,
-    `comments(last:20){nodes{${COMMENT_FIELDS}}}`,
+    fields,
   );
-  const alike = nodesOf(comments)
-    .map(fromCommentNode)
-    .filter((comment) => sameText(comment.body, body));
-  const found = await search.pick(alike, (comment) => comment);
-  return found && { id: found.id, url: found.url };
+  const alike = nodesOf(comments).filter((comment) => sameText(comment.body, body));
+  const found = await search.pick(alike, fromCommentNode);
+  return found && postedOrError(found);
 }
 
 export function resolveMutation(resolved: boolean): string {

@@ -5,7 +5,8 @@ import { chunkOf, POSITIONS, windowAt } from "../common/connection-window.js";
 import type { Connection } from "../common/graphql.js";
 import { queryPull } from "../common/pull.js";
 import { seenComments } from "../items/seen.js";
-import { THREAD_FIELDS, type ThreadNode, threadView, toThread } from "./thread.js";
+import { THREAD_FIELDS, type ThreadNode, toThread } from "./thread.js";
+import { threadView } from "./thread-view.js";
 
 export const threads = defineList({
   description: "List a pull request's review threads.",

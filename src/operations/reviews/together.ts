@@ -1,10 +1,17 @@
 import type { GraphqlError } from "../../core/api.js";
 import { GitHubError, hasCode, withLanded } from "../../core/errors.js";
-import { exactId } from "../../core/values.js";
 import { type Search, sendOrFind } from "../../define/lost-answer.js";
 import type { SendContext, Together } from "../../define/operation.js";
 import { type AliasedField, mutateFields } from "../common/mutate-fields.js";
-import { findReply, findResolved, type PostedReply, resolveMutation, setResolved } from "./thread-writes.js";
+import {
+  findReply,
+  findResolved,
+  type PostedReply,
+  postedOrError,
+  type ReplyNode,
+  resolveMutation,
+  setResolved,
+} from "./thread-writes.js";
 import type { ThreadReply, ThreadState } from "./types.js";
 
 /** Each reply counts towards GitHub's limit on creating content, and makes a review of its own, which takes time. */
@@ -76,28 +83,15 @@ function sendSteps<Answer, Result>(
   );
 }
 
-interface ReplyAnswer {
-  comment?: { fullDatabaseId: string; url: string; state: string } | null;
-}
-
 function replyStep(
   context: SendContext,
   { thread, body }: Reply,
-): Step<ReplyAnswer, PostedReply | GitHubError> {
+): Step<{ comment?: ReplyNode | null }, PostedReply | GitHubError> {
   return {
     name: "addPullRequestReviewThreadReply",
     input: { pullRequestReviewThreadId: thread, body },
     selection: "comment{fullDatabaseId url state}",
-    read(answer) {
-      const comment = answer?.comment;
-      if (!comment?.url) return undefined;
-      if (comment.state !== "PENDING") return { id: exactId(comment.fullDatabaseId), url: comment.url };
-      const message =
-        "This account has just begun a review, and nobody sees the reply until that is submitted.";
-      return withLanded(new GitHubError("conflict", message), [
-        `added the reply ${comment.url} to that review`,
-      ]);
-    },
+    read: (answer) => (answer?.comment?.url ? postedOrError(answer.comment) : undefined),
     find: (search) => findReply(context, thread, body, search),
   };
 }
@@ -120,7 +114,10 @@ function isReply(write: ThreadWrite): write is Reply {
   return "body" in write;
 }
 
-/** The first writes, up to one that does to a thread what an earlier one does: their effects could not be told apart. */
+/**
+ * The first writes, as far as they can share requests. Two replies to one thread cannot, nor two changes of its state:
+ * after a lost answer, their effects could not be told apart.
+ */
 function firstDistinct(writes: readonly ThreadWrite[]): ThreadWrite[] {
   const replied = new Set<string>();
   const changed = new Set<string>();
@@ -133,7 +130,7 @@ function firstDistinct(writes: readonly ThreadWrite[]): ThreadWrite[] {
   return writes.slice(0, end === -1 ? undefined : end);
 }
 
-/** @param resolving How the shared request fared with its thread. */
+/** @param resolving What the shared request did about resolving its thread. */
 async function finishReply(
   context: SendContext,
   { thread, resolve }: Reply,
@@ -142,7 +139,7 @@ async function finishReply(
 ): Promise<ThreadReply | GitHubError> {
   try {
     if (resolving instanceof GitHubError) throw resolving;
-    // Alone, it gets its exact error.
+    // The shared request did not resolve it. Sent alone, it either works or fails with its exact error.
     if (resolve && !resolving) await setResolved(context, thread, true);
     return { ...posted, resolved: resolve };
   } catch (error) {

@@ -117,6 +117,23 @@ describe("pulls.diff since", () => {
     expect((await since({ since: first })).files.map(({ path }) => path)).toEqual(["a.png"]);
   });
 
+  it("folds nothing for a mark that an earlier push of the same pull request added", async () => {
+    const { pull, tool, number } = reviewed();
+    const first = pull.push({ "b.txt": `# @generated\n${text(9)}` });
+    pull.push({ "b.txt": `# @generated\n${text(9, { 1: text(30, { 1: "hidden" }) })}` });
+    expect(await outputOf(tool("pulls.diff"), { number, since: first })).toContain("+hidden");
+  });
+
+  it("does not call a file merely renamed where GitHub has stopped counting lines", async () => {
+    const { pull, since } = reviewed({ sandbox: { caps: { diffBytes: 100 } } });
+    const many = Object.fromEntries(
+      Array.from({ length: 20 }, (_, index) => [`many/${index}`, `${index}\n`]),
+    );
+    pull.push({ ...many, "b.txt": null, "z.txt": text(9, { 5: "changed" }) });
+    const { files } = await since({ paths: ["z*"] });
+    expect(changesOf({ files })).toEqual([["z.txt renamed", "5-line 5", "5+changed"]]);
+  });
+
   it("takes no reply, pending review or other person's review for the last one", async () => {
     const { pull, since, old } = reviewed();
     const thread = pull.addThread({ path: "a.txt", line: 20, author: "dana", body: "Why?" });

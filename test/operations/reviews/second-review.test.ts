@@ -38,6 +38,16 @@ describe("a second review", () => {
     expect(await review([remark])).toMatchObject({ commentCount: 1, notes: [] });
   });
 
+  it("takes the same suggestion for other lines as another one", async () => {
+    const { review } = withPull();
+    const suggestion = { path: "a.ts", line: 3, body: "```suggestion\ntwo\n```" };
+    await review([suggestion]);
+    const counts = [];
+    for (const startLine of [2, 2, undefined])
+      counts.push((await review([{ ...suggestion, startLine }])).commentCount);
+    expect(counts).toEqual([1, 0, 0]);
+  });
+
   it("asks GraphQL nothing when no comment was made before", async () => {
     const { sandbox, review } = withPull();
     const graphql = sandbox.inject(/graphql/, { status: 403, body: { message: "Resource not accessible" } });
@@ -51,6 +61,66 @@ describe("a second review", () => {
     pull.push({ "a.ts": "unread\n" });
     expect((await failure(review([], { event: "APPROVE", expectedHead }))).code).toBe("stale");
     expect(pull.reviews).toEqual([]);
+  });
+});
+
+describe("the look for repeats after a diff", () => {
+  async function afterDiff() {
+    const world = withPull();
+    const { pull, tool, number, sandbox } = world;
+    pull.addThread({ path: "logo.png", author: "octo-agent", body: "Use an SVG." });
+    const read = () => outputOf(tool("pulls.diff"), { number });
+    await read();
+    const looks = () => sandbox.requests.filter(({ line }) => /^GET .*\/comments$/.test(line)).length;
+    return { ...world, read, looks };
+  }
+
+  it("is not needed for a file that had no thread, while nobody has commented since", async () => {
+    const { review, looks } = await afterDiff();
+    expect([(await review([remark])).commentCount, looks()]).toEqual([1, 0]);
+    expect((await review([remark])).commentCount).toBe(0);
+  });
+
+  it("is made for a file that had one", async () => {
+    const { review } = await afterDiff();
+    expect((await review([{ path: "logo.png", body: "Use an SVG." }])).commentCount).toBe(0);
+  });
+
+  it("is made when another worker has put one comment in the place of another", async () => {
+    const { review, pull } = await afterDiff();
+    pull.threads.pop();
+    pull.addThread({ ...remark, author: "octo-agent" });
+    expect((await review([remark])).commentCount).toBe(0);
+  });
+
+  it("is made for a file that is given by its old name", async () => {
+    const { review, pull, read } = await afterDiff();
+    pull.push({ "a.ts": null, "b.ts": "one\ntwo\nthree\n4\n" });
+    pull.addThread({ ...remark, path: "b.ts", author: "octo-agent" });
+    await read();
+    expect((await review([remark])).commentCount).toBe(0);
+  });
+
+  it("is made when the diff's query did not reach every thread", async () => {
+    const { review, pull, read } = await afterDiff();
+    for (let count = 0; count < 100; count++) pull.addThread({ path: "logo.png", body: "Hm." });
+    pull.addThread({ ...remark, author: "octo-agent" });
+    await read();
+    expect((await review([remark])).commentCount).toBe(0);
+  });
+});
+
+it("lists the reviews when GraphQL takes no call without a token", async () => {
+  const { pull, number, github, sandbox } = withPull();
+  pull.addReview({ author: "dana", body: "Hm." });
+  sandbox.inject(
+    /graphql/,
+    { status: 401, body: { message: "Requires authentication" } },
+    { times: Infinity },
+  );
+  expect(await github.reviews.list({ number })).toMatchObject({
+    items: [{ body: "Hm." }],
+    incomplete: expect.stringContaining("hid it"),
   });
 });
 

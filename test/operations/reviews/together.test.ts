@@ -140,6 +140,47 @@ describe("a batch of replies and resolves", () => {
     expect([codes(await run()), states()]).toEqual([["ok", "ok", "ok"], ALL_DONE]);
   });
 
+  it("does not repeat a reply that was made but could not be shown", async () => {
+    const { run, states, sandbox } = withThreads();
+    const aliases = ["step0", "step1", "step2"];
+    const body = {
+      data: Object.fromEntries(aliases.map((alias) => [alias, { comment: null }])),
+      errors: aliases.map((alias) => ({ type: "FORBIDDEN", message: "No", path: [alias, "comment"] })),
+    };
+    sandbox.inject(REPLIES, { status: 200, body }, { afterEffect: true });
+    expect([codes(await run()), states()]).toEqual([["ok", "ok", "ok"], ALL_DONE]);
+  });
+
+  it("does not take a reply that slipped into a pending review for posted, when its answer is lost", async () => {
+    const { run, states, sandbox, pull } = withThreads();
+    sandbox.before(REPLIES, () => pull.addReview({ author: "octo-agent", state: "PENDING" }));
+    sandbox.inject(REPLIES, "bad-gateway", { afterEffect: true });
+    expect([codes(await run()), states()]).toEqual([Array(3).fill("conflict"), Array(3).fill("1 false")]);
+  });
+
+  it("does not take an earlier reply in the same words for one that was lost", async () => {
+    const { run, states, sandbox, reply } = withThreads(2);
+    const replies = [0, 1].map((index) => reply(index, { resolve: false }));
+    await run(replies);
+    sandbox.inject(REPLIES, "bad-gateway");
+    expect([codes(await run(replies)), states()]).toEqual([
+      ["network", "network"],
+      ["1 false", "1 false"],
+    ]);
+  });
+
+  it("does not either if that reply is of the same batch", async () => {
+    const { run, states, sandbox, reply } = withThreads(2);
+    sandbox.inject(REPLIES, "bad-gateway", { skip: 1 });
+    const results = await run(
+      [false, true].flatMap((resolve) => [reply(0, { resolve }), reply(1, { resolve })]),
+    );
+    expect([codes(results), states()]).toEqual([
+      ["ok", "ok", "network", "network"],
+      ["1 false", "1 false"],
+    ]);
+  });
+
   it("gives a refused reply its own error, and finishes the others", async () => {
     const { run, states, sandbox, pull } = withThreads();
     sandbox.before(REPLIES, () => {
