@@ -138,6 +138,8 @@ export interface Draft<Payload> {
    * this name in flight waits for it, and is then planned afresh.
    */
   lock?: string;
+  /** @internal It is planned again once it holds its `lock`, in case another write came and went meanwhile. */
+  isPlannedUnderLock?: boolean;
   /** The payload rests on nothing that can change on GitHub, so it is not planned again after waiting in the queue. */
   cannotGoStale?: boolean;
   /** Permissions that only planning could tell. */

@@ -11,7 +11,7 @@ import { type Connection, nodesOf, queryRepository } from "../common/graphql.js"
 import { explainRefusedMove, moveBranch, NO_COMMIT } from "../common/move-branch.js";
 import { forgetNewBranch, onceBranchIsSeen } from "../common/new-branch.js";
 import { exactBranch, qualifiedBranch, type RawRef, readHead } from "../common/refs.js";
-import { strandsOthersCommits } from "./stranded.js";
+import { fateOfOthersCommits } from "./stranded.js";
 import type { DeletedBranch } from "./types.js";
 
 interface RawTip {
@@ -30,6 +30,9 @@ interface RawBranch {
 const FIELDS = `id defaultBranchRef{name compare(headRef:$branch){aheadBy}}
   ref(qualifiedName:$branch){prefix name target{oid ...on Commit{messageHeadline author{user{isViewer}}}}}
   withPulls:ref(qualifiedName:$branch){associatedPullRequests(states:MERGED,last:3){nodes{headRefOid}}}`;
+
+const LOSES_COMMITS =
+  "It can discard someone else's commits, which no other branch or merged pull request was found to have.";
 
 export const remove = defineWrite({
   description: "Delete a branch.",
@@ -68,16 +71,14 @@ export const remove = defineWrite({
     const mayShow = context.admit(needs.contents(repo));
     const ahead = (mayShow && defaultBranchRef?.compare?.aheadBy) || 0;
     const base = defaultBranchRef?.compare ? qualifiedBranch(defaultBranchRef.name) : undefined;
-    const losesWork =
-      defaultBranchRef?.compare?.aheadBy !== 0 &&
-      (await strandsOthersCommits(context, {
-        branch: name,
-        head: head.oid,
-        base,
-        aheadBy: defaultBranchRef?.compare?.aheadBy,
-        merged: nodesOf(withPulls?.associatedPullRequests).map(({ headRefOid }) => headRefOid),
-        seemsOthers: !head.author?.user?.isViewer,
-      }));
+    const fate = await fateOfOthersCommits(context, {
+      branch: name,
+      head: head.oid,
+      base,
+      aheadBy: defaultBranchRef?.compare?.aheadBy,
+      merged: nodesOf(withPulls?.associatedPullRequests).map(({ headRefOid }) => headRefOid),
+      seemsOthers: !head.author?.user?.isViewer,
+    });
     return {
       summary: `Delete the branch ${name} of ${repo.fullName} at ${shortSha(head.oid)}`,
       preview: [
@@ -85,11 +86,12 @@ export const remove = defineWrite({
         { note: "Open pull requests from or into this branch will be closed." },
       ],
       warnings: ahead > 0 ? [`The branch has ${plural(ahead, "commit")} that the default branch lacks.`] : [],
-      risks: losesWork
-        ? [
-            "It can discard someone else's commits, which no other branch or merged pull request was found to have.",
-          ]
-        : [],
+      risks: fate === "lost" ? [LOSES_COMMITS] : [],
+      // That other branch may be being deleted too, on the ground that this one stays.
+      ...(fate === "elsewhere" && {
+        lock: `delete a branch of ${repo.fullName.toLowerCase()}`,
+        isPlannedUnderLock: true,
+      }),
       payload: { repositoryId: id, branch: name, before: head.oid, after: NO_COMMIT },
     };
   },

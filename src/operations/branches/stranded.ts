@@ -25,7 +25,8 @@ interface RawBranches {
 
 const BRANCHES = `refs(refPrefix:"refs/heads/",first:100){nodes{name target{oid} compare(headRef:$branch){aheadBy}}}`;
 
-export interface Doomed {
+/** The branch that is to be deleted. */
+interface Doomed {
   branch: string;
   head: string;
   /** The default branch, if the two share history. */
@@ -69,10 +70,16 @@ async function nearestTip(
   return nearest && nearest.aheadBy < aheadBy ? [nearest.oid] : [];
 }
 
-/** Whether deleting a branch may lose a commit of someone else's. Where GitHub cannot tell, it may. */
-export async function strandsOthersCommits(source: Source, doomed: Doomed): Promise<boolean> {
-  const { head, base, merged, seemsOthers } = doomed;
-  if (merged.includes(head)) return false;
+/**
+ * What deleting a branch does to other people's commits. Where GitHub cannot tell, they count as lost. `"elsewhere"`
+ * means that they are safe only as long as another branch stays.
+ */
+export async function fateOfOthersCommits(
+  source: Source,
+  doomed: Doomed,
+): Promise<"safe" | "elsewhere" | "lost"> {
+  const { head, base, aheadBy, merged, seemsOthers } = doomed;
+  if (aheadBy === 0 || merged.includes(head)) return "safe";
   const [ahead, login, early] = await Promise.all([
     commitsBeyond(source, head, base),
     viewerLogin(source.api),
@@ -80,13 +87,15 @@ export async function strandsOthersCommits(source: Source, doomed: Doomed): Prom
   ]);
   const othersOf = ({ commits }: Commits): string[] =>
     commits.filter(({ author }) => !sameName(author?.login ?? "", login)).map(({ sha }) => sha);
-  if (!ahead.isCut && othersOf(ahead).length === 0) return false;
+  if (!ahead.isCut && othersOf(ahead).length === 0) return "safe";
 
-  const keepers = [...(early ?? (await nearestTip(source, doomed))), ...merged];
-  if (keepers.includes(head)) return false;
+  const branchTips = early ?? (await nearestTip(source, doomed));
+  if (branchTips.includes(head)) return "elsewhere";
   const beyond = await Promise.all(
-    keepers.map((tip) => commitsBeyond(source, head, tip).catch(unlessShortcutFails)),
+    [...branchTips, ...merged].map((tip) => commitsBeyond(source, head, tip).catch(unlessShortcutFails)),
   );
+  // A commit is lost if the default branch and each of those tips all lack it.
   const [first, ...rest] = [ahead, ...beyond].flatMap((one) => (one && !one.isCut ? [othersOf(one)] : []));
-  return first?.some((sha) => rest.every((others) => others.includes(sha))) ?? true;
+  if (!first || first.some((sha) => rest.every((lacked) => lacked.includes(sha)))) return "lost";
+  return branchTips.length > 0 ? "elsewhere" : "safe";
 }

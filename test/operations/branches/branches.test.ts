@@ -92,6 +92,14 @@ describe("branches.delete", () => {
     expect([await asks("merged"), await asks("continued")]).toEqual([false, true]);
   });
 
+  it("asks before the last of two branches that keep someone's commit for each other", async () => {
+    const { github, repo, asked } = setUp({ policy: { writes: "allow" } });
+    repo.commit("one", { a: "1" });
+    repo.commit("two", { b: "1" }, { author: "octo-agent", from: "one" });
+    await Promise.all(["one", "two"].map((branch) => github.branches.delete({ branch })));
+    expect(asked.map(({ warnings }) => warnings.join())).toEqual([expect.stringContaining("someone else's")]);
+  });
+
   it("needs one request to see that a merged pull request keeps the commits", async () => {
     const { github, repo, sandbox } = setUp({ policy: { writes: "allow" } });
     const { number } = repo.addPull({ head: "merged", changes: { a: "1" } });

@@ -24,6 +24,17 @@ describe("commits.create in a race", () => {
     expect((await failure(commit([TWO]))).code).toBe("stale");
   });
 
+  it.each([
+    ["its branch is deleted", (repo) => repo.refs.delete("refs/heads/work"), { branch: "work" }],
+    ["its new branch is taken", (repo) => repo.commit("new", { x: "1" }), { branch: "new", from: "main" }],
+    ["only a mode changes", (repo) => repo.commit("main", { "a.txt": { content: FILES["a.txt"], mode: "100755" } })],
+  ])("is stale if %s while a person decides", async (_, change, where = {}) => {
+    const { commit, repo, sandbox } = withFiles(FILES, { approve: () => Boolean(change(repo)) });
+    repo.commit("work", { w: "1" });
+    expect((await failure(commit([TWO], where))).code).toBe("stale");
+    expect(sandbox.writes).toEqual([]);
+  });
+
   it.each(ROUTES)("leaves alone a branch that someone else creates first (%s)", async (_, change) => {
     const { commit, repo, sandbox } = withFiles();
     sandbox.before(isLanding, () => void repo.commit("topic", { late: "x" }, { message: "Late" }));

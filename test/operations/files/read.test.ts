@@ -272,6 +272,21 @@ describe("files.read beside a search", () => {
     expect(await show(["b.txt"], at)).toContain("1 late");
   });
 
+  it("gives what git holds, where the archive has something else", async () => {
+    const files = {
+      ".gitattributes": "version export-subst\n*.bat eol=crlf\nhidden export-ignore\n",
+      version: "$Format:%H$\n",
+      "run.bat": "one\n",
+      hidden: "two\n",
+      model: `version https://git-lfs.github.com/spec/v1\noid sha256:${"a".repeat(64)}\nsize 9\n`,
+    };
+    const { sandbox, tool, show } = withFiles(files);
+    await outputOf(tool("files.grep"), { pattern: "o" });
+    const before = sandbox.requests.length;
+    expect(await show(Object.keys(files))).toBe(await withFiles(files).show(Object.keys(files)));
+    expect(sandbox.requests.slice(before).map(({ status }) => status)).toEqual([304]);
+  });
+
   it("gives nothing once the token has lost the repository", async () => {
     const { sandbox, tool } = withFiles(FILES);
     await outputOf(tool("files.grep"), { pattern: "o" });
