@@ -99,7 +99,11 @@ export class Departure {
   /** @returns Whether another write may have changed, since this one was prepared, what its plan rests on. */
   private async takeTurn(): Promise<boolean> {
     for (const lock of this.locks) if (!(await lock.take())) throw this.turnAside("wait-for-lock");
-    return (await mayMeetAutoMerge(this.prepared)) || this.isLate || this.prepared.draft.isPlannedUnderLock === true;
+    return (
+      (await mayMeetAutoMerge(this.prepared)) ||
+      this.isLate ||
+      this.prepared.draft.isPlannedUnderLock === true
+    );
   }
 
   private async releaseLocks(): Promise<void> {

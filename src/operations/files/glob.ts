@@ -1,6 +1,6 @@
 import { invalidInput } from "../../core/errors.js";
-import { compileGlob, globProblem } from "../../core/glob.js";
-import { isExclusion, type PathTest } from "../../core/path-patterns.js";
+import { compileGlob, globProblem, isGlob } from "../../core/glob.js";
+import { compilePattern, isExclusion, type PathTest, withoutMarks } from "../../core/path-patterns.js";
 
 /** A test for the entries of a tree, by their paths from the root. The glob may also start at `folder`. */
 export function compileTreeGlob(glob: string, folder: string): PathTest {
@@ -27,7 +27,7 @@ function leadingFolders(pattern: string): PathTest[] {
 }
 
 /** Whether a folder, with its final slash, can hold a path that fits any of these patterns, going by how they start. */
-export function foldersFor(patterns: readonly string[]): PathTest {
+function foldersFor(patterns: readonly string[]): PathTest {
   const starts = patterns.filter((pattern) => !isExclusion(pattern)).map(leadingFolders);
   return (folder) => {
     const names = folder.split("/").slice(0, -1);
@@ -36,6 +36,17 @@ export function foldersFor(patterns: readonly string[]): PathTest {
       starts.some((start) => names.every((name, depth) => start[depth]?.(name) ?? true))
     );
   };
+}
+
+/** {@link foldersFor} a list of `paths`, where a plain name starts at the root and so rules a whole folder in or out. */
+export function foldersForPaths(patterns: readonly string[]): PathTest {
+  const isPlain = (pattern: string): boolean => !isGlob(withoutMarks(pattern));
+  const taken = patterns.filter((pattern) => !isExclusion(pattern));
+  const canHold = foldersFor(
+    taken.map((pattern) => (isPlain(pattern) ? `${withoutMarks(pattern)}/**` : pattern)),
+  );
+  const leftOut = patterns.filter((pattern) => isExclusion(pattern) && isPlain(pattern)).map(compilePattern);
+  return (folder) => canHold(folder) && !leftOut.some((names) => names(folder));
 }
 
 /** {@link foldersFor} the glob of {@link compileTreeGlob}. */

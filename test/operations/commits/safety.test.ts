@@ -27,7 +27,10 @@ describe("commits.create in a race", () => {
   it.each([
     ["its branch is deleted", (repo) => repo.refs.delete("refs/heads/work"), { branch: "work" }],
     ["its new branch is taken", (repo) => repo.commit("new", { x: "1" }), { branch: "new", from: "main" }],
-    ["only a mode changes", (repo) => repo.commit("main", { "a.txt": { content: FILES["a.txt"], mode: "100755" } })],
+    [
+      "only a mode changes",
+      (repo) => repo.commit("main", { "a.txt": { content: FILES["a.txt"], mode: "100755" } }),
+    ],
   ])("is stale if %s while a person decides", async (_, change, where = {}) => {
     const { commit, repo, sandbox } = withFiles(FILES, { approve: () => Boolean(change(repo)) });
     repo.commit("work", { w: "1" });

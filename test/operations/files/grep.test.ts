@@ -140,14 +140,17 @@ describe("files.grep", () => {
     expect(downloads(sandbox)).toEqual([]);
   });
 
-  it("lists only the folders that it needs of a tree that GitHub truncates", async () => {
-    const { github, sandbox, repo } = setUp({
-      repo: { files: { ...many(8, "a"), ...many(8, "b"), ...many(8, "c") } },
-    });
-    repo.world.caps.treeEntries = 10;
-    expect((await github.files.grep({ pattern: "needle", paths: ["b/*.txt"] })).total).toBe(8);
-    expect(sandbox.requests).toHaveLength(4);
-  });
+  it.each([["b/*.txt"], ["b"], ["./b/"], ["!a", "!c/"]])(
+    "lists only the folders of a truncated tree that fit %s",
+    async (...paths) => {
+      const { github, sandbox, repo } = setUp({
+        repo: { files: { ...many(8, "a"), ...many(8, "b"), ...many(8, "c") } },
+      });
+      repo.world.caps.treeEntries = 10;
+      expect((await github.files.grep({ pattern: "needle", paths })).total).toBe(8);
+      expect(sandbox.requests.length).toBeLessThanOrEqual(4);
+    },
+  );
 
   it("goes on without an archive that is over the limit for a response", async () => {
     const context = setUp({ repo: { files: FILES }, limits: { maxResponseBytes: 5000 } });

@@ -3,7 +3,7 @@ import { isFullSha } from "../../../core/names.js";
 import type { Source } from "../../../define/operation.js";
 import { getCommit } from "../../common/rest-entries.js";
 import { unlessShortcutFails } from "../../common/shortcut.js";
-import { foldersFor } from "../glob.js";
+import { foldersForPaths } from "../glob.js";
 import type { TreeEntry } from "../types.js";
 import { walkTree } from "../walk.js";
 import { FILES_IN_A_QUERY, fromApi } from "./from-api.js";
@@ -60,7 +60,7 @@ export async function readSnapshot(
   const ref = (mayBeTag(name) && (await getCommit(source, name))?.oid) || name;
   const snapshot: Snapshot = { commit: ref, entries: [], isWhole: true, unlisted: [] };
   let pages = 0;
-  for await (const chunk of walkTree(source, { ref, path: "", enters: foldersFor(paths ?? []) })) {
+  for await (const chunk of walkTree(source, { ref, path: "", enters: foldersForPaths(paths ?? []) })) {
     // Asked for a commit's tree, GitHub answers with the commit's SHA.
     snapshot.commit = chunk.version ?? ref;
     snapshot.entries = snapshot.entries.concat(chunk.items);
