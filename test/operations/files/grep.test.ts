@@ -140,7 +140,7 @@ describe("files.grep", () => {
     expect(downloads(sandbox)).toEqual([]);
   });
 
-  it.each([["b/*.txt"], ["b"], ["./b/"], ["!a", "!c/"]])(
+  it.each([["b/*.txt"], ["b"], ["b/"], ["!a", "!c/"]])(
     "lists only the folders of a truncated tree that fit %s",
     async (...paths) => {
       const { github, sandbox, repo } = setUp({
