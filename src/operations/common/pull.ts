@@ -6,7 +6,7 @@ import { shortSha } from "./format.js";
 import { queryRepository, type RepositoryQuery } from "./graphql.js";
 import type { RawUser } from "./users.js";
 
-export interface RawPullEnd {
+interface RawPullEnd {
   ref: string;
   sha: string;
   /** Null once a fork is deleted. */

@@ -5,7 +5,9 @@ import type { Sighting } from "../../define/seen.js";
 import { shortSha } from "./format.js";
 import { checkHead } from "./pull.js";
 
-/** More of the caller's own commits than this, with no read between them, call for one. */
+// A write to a pull request is refused if someone else has pushed since the caller read it. These note what was read.
+
+/** After this many commits of its own, the caller must read the pull request again. */
 const MOST_OWN_COMMITS = 50;
 
 const headName = (number: number): string => `the head of #${number}`;
@@ -17,17 +19,17 @@ export function seenHead(number: number, sha: string): Sighting {
   return { name: headName(number), version: sha };
 }
 
-/** Line numbers come from the diff, so a later look at the pull request's description does not renew them. */
+/** Line numbers come from the diff, so its head is noted apart from that of a later read of the description. */
 export function seenDiff(number: number, sha: string): Sighting[] {
   return [seenHead(number, sha), { name: diffName(number), version: sha }];
 }
 
-/** A commit that the caller made is no news to it. */
+/** Notes a commit that the caller made, which moves the head without making what it read stale. */
 export function ownCommit(sha: string, parent: string): Sighting {
   return { name: parentName(sha), version: parent };
 }
 
-/** GitHub makes this merge later, and does not name it. */
+/** The same for a branch update. GitHub makes that merge commit later, so only the head before it is known. */
 export function ownBranchUpdate(number: number, head: string): Sighting {
   return { name: updateName(number), version: head };
 }
