@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { withoutWaiting } from "../../support/clock.js";
 import { outputOf, setUp } from "../../support/set-up.js";
 
 function reviewed() {
@@ -57,5 +58,25 @@ describe("a push between reading a diff and reviewing it", () => {
     await outputOf(tool("reviews.submit"), { number, event: "COMMENT", body: "Now all." });
     expect(pull.reviews.at(-1).body).toBe("Now all.");
     expect(await outputOf(tool("pulls.diff"), { number, since: "last-review" })).toContain("changed nothing");
+  });
+
+  it("is not either while GraphQL is down", async () => {
+    const { github, sandbox, pull, number } = reviewed();
+    await github.pulls.diff({ number });
+    pull.push({ "b.txt": "unread\n" });
+    await github.reviews.submit({ number, event: "COMMENT", body: "Fine." });
+    sandbox.inject("POST /graphql", "bad-gateway", { times: Infinity });
+    const diff = await withoutWaiting(() => github.pulls.diff({ number, since: "last-review" }));
+    expect([diff.files.length, diff.incomplete]).toEqual([2, expect.stringContaining("did not read")]);
+  });
+
+  it("does not change what a saved approval holds for", async () => {
+    const { github, connect, pull, number } = reviewed();
+    await github.pulls.diff({ number });
+    pull.push({ "b.txt": "unread\n" });
+    const input = { number, event: "COMMENT", body: "Fine." };
+    const [own, other] = await Promise.all([github, connect()].map(({ plan }) => plan.reviews.submit(input)));
+    expect(own.digest).toMatch(/\w{16}/);
+    expect(own.digest).toBe(other.digest);
   });
 });
