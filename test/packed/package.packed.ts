@@ -57,7 +57,7 @@ describe("the entries", () => {
   });
 
   it("node.js does reach a built-in", async () => {
-    await expect(bundle(join(installed, "dist/node.js"))).rejects.toThrow(/node:child_process/);
+    await expect(bundle(join(installed, "dist/node.js"))).rejects.toThrow(/Could not resolve "node:/);
   });
 });
 
