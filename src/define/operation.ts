@@ -142,6 +142,10 @@ export interface Draft<Payload> {
   isPlannedUnderLock?: boolean;
   /** The payload rests on nothing that can change on GitHub, so it is not planned again after waiting in the queue. */
   cannotGoStale?: boolean;
+  /** @internal Its next plan keeps what this one read, so those reads are not begun again for it. */
+  keepsReads?: boolean;
+  /** @internal It changes what a name stands for, so the later writes of its batch must look their names up again. */
+  changesNames?: boolean;
   /** Permissions that only planning could tell. */
   permissions?: TypedPermission[];
   warnings?: string[];

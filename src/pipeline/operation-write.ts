@@ -3,7 +3,7 @@ import { deepFreeze, isRecord, stringsIn } from "../core/values.js";
 import type { Draft, SendContext, StartingPoint, WriteOperation } from "../define/operation.js";
 import { isRead, type TypedPermission } from "../permissions/language.js";
 import { withPlanned } from "../permissions/needs.js";
-import type { Session } from "../transport/connection.js";
+import type { Session, Trail } from "../transport/connection.js";
 import { enforce, judge } from "./authorize.js";
 import { boundWriter, type Tally } from "./bound-session.js";
 import { Bounds } from "./bounds.js";
@@ -35,6 +35,8 @@ export class OperationWrite implements Write {
   private clearance?: Clearance;
   /** From the latest plan, which knows what the write will leave. */
   private seen?: Sightings;
+  /** What the latest plan read, which the next will most likely read again. */
+  private trail?: Trail;
 
   /**
    * @param forModel The input came from a model.
@@ -107,6 +109,8 @@ export class OperationWrite implements Write {
       draft.permissions,
     );
     this.start = draft.start;
+    // With a start, the next plan asks for that commit in place of the ref.
+    if (draft.keepsReads || draft.start) this.trail = undefined;
     this.wasFallback = draft.isFallback;
     const prepared = await bindStart(await assess(call, { input, draft, needs }));
     // Only a dry run and a question hand out a digest that can come back later.
@@ -119,9 +123,11 @@ export class OperationWrite implements Write {
     const { call, operation, input, forModel } = this;
     const reads: Reads = new Map();
     for (const need of this.needs.filter(isRead)) noteRead(reads, need);
+    let endTrail: (() => Trail) | undefined;
     try {
       const round = await this.seat?.ready();
       const session = call.open({ repo: input.repo, fresh: fresh && (round ?? true) });
+      endTrail = session.keepTrail(this.trail);
       const context = createContext(call, input, verdict, { operation, reads, forModel, session });
       const shownCommit = (ref: string): string | undefined =>
         this.start?.ref === ref ? this.start.commit : undefined;
@@ -141,6 +147,7 @@ export class OperationWrite implements Write {
       if (hasCode(error, "not_found", "moved")) reads.clear();
       throw masked && !hasCode(error, "aborted") ? masked : withoutState(call, verdict, error);
     } finally {
+      this.trail = endTrail?.();
       await rememberReads(call, verdict.memory, reads);
     }
   }

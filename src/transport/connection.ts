@@ -10,6 +10,7 @@ import { openSession, type Session } from "./session.js";
 import { SingleFlight } from "./single-flight.js";
 
 export type { Revalidation } from "./etag-log.js";
+export type { Trail } from "./read-ahead.js";
 export type { Session, SessionOptions };
 
 export interface ConnectOptions {

@@ -7,7 +7,7 @@ import { exchange } from "./exchange.js";
 import { checkAnswer } from "./failures.js";
 import { codeOf, errorsOf, graphqlFailure } from "./graphql.js";
 import { withinRateLimits } from "./rate-limits.js";
-import { type ApiRequest, maxBytesOf, nameOf, type SessionState } from "./request.js";
+import { type ApiRequest, identityOf, maxBytesOf, nameOf, type SessionState } from "./request.js";
 import { shareQuery } from "./shared-queries.js";
 import { waitFor } from "./waits.js";
 import { tooLarge } from "./wire.js";
@@ -97,9 +97,8 @@ export function read(call: SessionState, request: ApiRequest): Promise<HttpAnswe
       return sharedAnswer ?? withRetries(flight, () => readOnce(flight, credential, request));
     };
     if (call.fresh === true || call.isOptional) return run(call.signal);
-    const { expects, accept, maxBytes, etag, url, body } = request;
     return call.shared.singleFlight.share(
-      [credential.id, call.fresh || "", expects, accept, maxBytes, etag, url, body].join("\n"),
+      [credential.id, call.fresh || "", identityOf(request)].join("\n"),
       call.signal,
       run,
     );

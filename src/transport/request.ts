@@ -96,6 +96,11 @@ export function excerpt(shared: ConnectionState, text: string, maxLength = 400):
   return redacted.length > maxLength ? `${line}…` : line;
 }
 
+/** The same for two reads if one answer serves both. */
+export function identityOf({ expects, accept, maxBytes, etag, url, body }: ApiRequest): string {
+  return [expects, accept, maxBytes, etag, url, body].join("\n");
+}
+
 export function maxBytesOf({ limits }: ConnectionState, request: ApiRequest): number {
   return Math.min(request.maxBytes ?? limits.maxResponseBytes, limits.maxResponseBytes);
 }

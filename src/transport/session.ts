@@ -10,6 +10,7 @@ import { dataOf, graphqlRequest } from "./graphql.js";
 import { atConfirmedPlace, confirmPlace, redirectError } from "./moves.js";
 import { pages } from "./pages.js";
 import { isRedirect, read } from "./read.js";
+import { ReadAhead, type Trail } from "./read-ahead.js";
 import type { ApiRequest, SessionState } from "./request.js";
 import { uploadParts } from "./upload.js";
 import { write } from "./write.js";
@@ -19,12 +20,11 @@ const SMALL_QUERIES_PER_REQUEST = 20;
 
 /** The session for a read that the call can do without: it is tried once, and soon given up. */
 function asOptional(call: SessionState): SessionState {
-  const deadline = AbortSignal.timeout(OPTIONAL_READ_MS);
-  return {
-    ...call,
-    isOptional: true,
-    signal: AbortSignal.any(call.signal ? [call.signal, deadline] : [deadline]),
-  };
+  return { ...endingWith(call, AbortSignal.timeout(OPTIONAL_READ_MS)), isOptional: true };
+}
+
+function endingWith(call: SessionState, signal: AbortSignal): SessionState {
+  return { ...call, signal: AbortSignal.any(call.signal ? [call.signal, signal] : [signal]) };
 }
 
 /** The requests of one call. */
@@ -35,15 +35,28 @@ export interface Session extends Writer {
   revalidation(): Revalidation | undefined;
   /** Whether those answers all still hold, which costs no quota if they do. */
   isCurrent(revalidation: Revalidation): Promise<boolean>;
+  /**
+   * Notes its reads from now on, until the returned function ends that and gives them.
+   * @param earlier The reads that it is likely to repeat, which then go out together.
+   */
+  keepTrail(earlier?: Trail): () => Trail;
 }
 
 export function openSession(call: SessionState): Session {
   const { shared } = call;
   const { host, transport } = shared;
   const etags = new EtagLog();
+  let ahead: ReadAhead | undefined;
+
+  function readNow(request: ApiRequest, isOptional: boolean, signal?: AbortSignal): Promise<HttpAnswer> {
+    const reading = signal ? endingWith(call, signal) : call;
+    return read(isOptional ? asOptional(reading) : reading, request);
+  }
 
   async function send(request: ApiRequest, isOptional = false): Promise<HttpAnswer> {
-    const sending = (request.isWrite ? write : read)(isOptional ? asOptional(call) : call, request);
+    const sending = request.isWrite
+      ? write(call, request)
+      : (ahead?.read(request, isOptional) ?? readNow(request, isOptional));
     const answer = await etags.note(request, sending);
     if (isRedirect(answer)) throw await redirectError(call, request, answer);
     return answer;
@@ -80,6 +93,11 @@ export function openSession(call: SessionState): Session {
         if (hasCode(error, "not_found", "too_large")) return false;
         throw error;
       }
+    },
+    keepTrail(earlier = new Map()) {
+      const own = new ReadAhead(readNow, earlier);
+      ahead = own;
+      return () => own.end();
     },
     now: () => Date.now() + shared.clockOffsetMs,
     get: async (path, options = {}) => takeJson(await get(path, "json", options)),

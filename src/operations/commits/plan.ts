@@ -108,6 +108,7 @@ export async function planCommit(
     floating: start.point ? ["remarks", "tally", "parent"] : ["remarks", "tally"],
     start: start.point,
     isFallback: isByRest,
+    keepsReads: true,
     permissions: start.isEmpty ? [needs.branch("create", repo, branch)] : [],
     warnings: [
       ...(start.isEmpty || branch === start.defaultBranch ? [WRITES_DEFAULT_BRANCH] : []),
