@@ -86,7 +86,7 @@ function heading({ items, total, next }: Page<unknown>, noun: string, continued:
 }
 
 /** How many pages of `size` hold so many items, within what one call reads. */
-function pagesFor({ limits, forModel }: Context, items: number, size: number): number {
+export function pagesFor({ limits, forModel }: Context, items: number, size: number): number {
   return Math.min(Math.ceil(items / size), limits.maxPages, forModel ? MOST_PAGES_FOR_A_MODEL : Infinity);
 }
 

@@ -8,6 +8,7 @@ import { notice } from "../../render/sections.js";
 import { readPages } from "../common/scan.js";
 import { includesName } from "./effects.js";
 import { namesOf, type RawLabel } from "./item.js";
+import { findLabel, fitsInUrl } from "./label.js";
 import type { NewLabel } from "./types.js";
 
 const LEAST_LIKENESS = 0.5;
@@ -45,22 +46,38 @@ function nearest(wanted: string, existing: readonly string[]): string | undefine
   return best && best.score >= LEAST_LIKENESS ? best.name : undefined;
 }
 
-/** Undefined if they cannot all be read: that must not stop a write which may well succeed. */
-async function readLabels(context: Context): Promise<RawLabel[] | undefined> {
-  const pages = await readPages<RawLabel[]>(context, route`/repos/${context.repo}/labels`, {
-    shape: ["name"],
-  }).catch((error) => {
-    if (hasCode(error, "aborted")) throw error;
-  });
-  return pages && !pages.isCut ? pages.bodies.flat() : undefined;
+/**
+ * Undefined if all of the list is needed, and it is too long to read. Its first page always comes first, since that is
+ * free to read again whichever label is wanted. Past it, a lone label is asked for by name. The writes of a batch share
+ * the list instead.
+ */
+async function readLabels(context: Context, wanted: readonly string[]): Promise<RawLabel[] | undefined> {
+  const path = route`/repos/${context.repo}/labels`;
+  const options = { shape: ["name"] } as const;
+  const [name = ""] = wanted;
+  const isLone = wanted.length === 1 && !context.isInBatch && fitsInUrl(name);
+  for await (const { body, next } of isLone ? context.api.pages<RawLabel[]>(path, options) : []) {
+    if (next === undefined || includesName(namesOf(body), name)) return body;
+    const label = await findLabel(context, name);
+    if (label) return [...body, label];
+    break;
+  }
+  const { bodies, isCut } = await readPages<RawLabel[]>(context, path, options);
+  return isCut ? undefined : bodies.flat();
 }
 
-/** The repository's labels, and those of the wanted ones that it lacks, which GitHub would create without a word. */
+/** Labels that cannot be read must not stop a write which may well succeed. */
+function unlessAborted(error: unknown): undefined {
+  if (hasCode(error, "aborted")) throw error;
+  return undefined;
+}
+
+/** Labels of the repository, the wanted ones among them, and those of the wanted ones that it lacks, which GitHub would create without a word. */
 export async function checkLabels(
   context: Context,
   wanted: readonly string[] = [],
 ): Promise<{ existing: RawLabel[]; newLabels?: NewLabel[] }> {
-  const existing = wanted.length === 0 ? undefined : await readLabels(context);
+  const existing = wanted.length === 0 ? undefined : await readLabels(context, wanted).catch(unlessAborted);
   return { existing: existing ?? [], newLabels: existing && newAmong(context, wanted, namesOf(existing)) };
 }
 

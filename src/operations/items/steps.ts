@@ -13,6 +13,7 @@ import {
   membership,
 } from "./effects.js";
 import { type Kind, namesOf, type RawItem, type RawLabel, READERS } from "./item.js";
+import { fitsInUrl } from "./label.js";
 import { labelsField, mutateInOrder } from "./mutation.js";
 
 /** The item that a write is changing. */
@@ -95,7 +96,7 @@ async function removeById(subject: Subject, names: string[]): Promise<KnownItem>
 /** REST removes one label a request, and no URL can name `.` or `..`. GraphQL has neither limit. */
 export function removingLabels(subject: Subject, names: string[]): Step {
   const [name = ""] = names;
-  const fitsRest = names.length === 1 && name !== "." && name !== "..";
+  const fitsRest = names.length === 1 && fitsInUrl(name);
   return {
     effects: membership("remove", "label", names),
     send: () => (fitsRest ? removeByName(subject, name) : removeById(subject, names)),

@@ -103,7 +103,7 @@ export async function planUpdate(
       nodes: {
         item: raw.node_id,
         isOpen: raw.state === "open",
-        labels: existing
+        labels: [...existing, ...(raw.labels ?? [])]
           .filter(({ name }) => includesName([...addLabels, ...removeLabels], name))
           .map(({ name, node_id: id }) => ({ name, id })),
       },

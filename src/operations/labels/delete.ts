@@ -4,7 +4,7 @@ import { defineWrite } from "../../define/define.js";
 import { documented, inRepo } from "../../define/fields.js";
 import { line } from "../../render/line.js";
 import { deleteAt } from "../common/delete.js";
-import { findLabel, labelName, labelPath } from "./label.js";
+import { findLabel, labelName, labelPath } from "../items/label.js";
 import type { DeletedLabel } from "./types.js";
 
 export const deleteLabel = defineWrite({
@@ -26,6 +26,7 @@ export const deleteLabel = defineWrite({
       warnings: ["Every issue and pull request loses it, and creating it again does not put it back."],
       // With the id, an approval does not pass to another label that takes this name.
       payload: { name: label.name, id: label.node_id },
+      changesNames: true,
     };
   },
 

@@ -7,7 +7,7 @@ import { sendOrFind } from "../../define/lost-answer.js";
 import { line } from "../../render/line.js";
 import { facts } from "../common/format.js";
 import { holdsFields } from "../common/holds-fields.js";
-import { findLabel, labelName, labelPath, type RawWholeLabel } from "./label.js";
+import { findLabel, labelName, labelPath, type RawWholeLabel } from "../items/label.js";
 import type { SavedLabel } from "./types.js";
 
 export const save = defineWrite({
@@ -54,6 +54,7 @@ export const save = defineWrite({
         { label: "Description", value: description === "" ? "(none)" : description },
       ],
       payload: { name: current?.name ?? name, newName, color, description, created: !current },
+      changesNames: !current || newName !== undefined,
     };
   },
 

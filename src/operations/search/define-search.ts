@@ -4,7 +4,7 @@ import { type Chunk, type Detailed, withDetails } from "../../core/sequence.js";
 import { defineRead } from "../../define/define.js";
 import { documented, inRepo, nonBlank, optional, paged, text } from "../../define/fields.js";
 import { ofKind } from "../../define/kinds.js";
-import { DEFAULT_LIMIT, type Paging } from "../../define/list.js";
+import { DEFAULT_LIMIT, type Paging, pagesFor } from "../../define/list.js";
 import type {
   Context,
   Declaration,
@@ -165,7 +165,11 @@ export function defineSearch<Raw, Hit>(
         limit: given.limit,
         chunks(from, size, skip) {
           const { limit = DEFAULT_LIMIT, show = [] } = given;
-          const hits = chunks(given, context, { from, size });
+          const hits = chunks(given, context, {
+            from,
+            size,
+            expectedPages: pagesFor(context, skip + limit, size),
+          });
           return more ? withDetails(hits, { skip, limit }, (some) => more.detail(context, some, show)) : hits;
         },
         view: (hit) => itemView(layout, hit),

@@ -2,6 +2,7 @@ import type { Reader } from "../../core/api.js";
 import { staleCursor } from "../../core/cursor.js";
 import { GitHubError } from "../../core/errors.js";
 import type { Route } from "../../core/route.js";
+import type { Paging } from "../../define/list.js";
 import type { SearchRequest } from "./requests.js";
 import type { Sorting, Sorts } from "./sort.js";
 
@@ -63,6 +64,13 @@ async function ask<Raw>(
   throw new GitHubError("bad_response", "GitHub's answer was not a search result. Try again.");
 }
 
+/** The numbers of up to `most` pages that follow the one which a query is to ask for next. */
+function pagesBeyond({ state, total }: RoundResult<unknown>, size: number, most: number): string[] {
+  if (!/^\d+$/.test(state)) return [];
+  const length = Math.min(most, Math.ceil(Math.min(total, MAX_HITS) / size) - Number(state));
+  return Array.from({ length }, (_, index) => String(Number(state) + index + 1));
+}
+
 /** Where one query stands: the token of its page, and how many hits of that page have been given. */
 interface Place {
   state?: string;
@@ -109,12 +117,36 @@ export async function* rounds<Raw>(
   api: Reader,
   endpoint: Endpoint<Raw>,
   requests: readonly SearchRequest[],
-  { from, size, sorting }: { from?: string; size: number; sorting?: Sorting },
+  { from, size, sorting, expectedPages = 1 }: Paging & { sorting?: Sorting },
 ): AsyncGenerator<Round<Raw>> {
   const sortValue = sorting && endpoint.sorts?.[sorting.sort];
   const orderOf = sortValue && ((raw: Raw): number => (sorting.order === "asc" ? 1 : -1) * sortValue(raw));
   let pages: RoundResult<Raw>[] = [];
   let next = from;
+  let pagesLeft = expectedPages;
+  const begun = new Map<string | undefined, Promise<RoundResult<Raw>>>();
+
+  /**
+   * Search has little quota, so pages are fetched ahead only once the first has proved too few, and only for a lone
+   * query: nothing tells how much each of several will give.
+   */
+  function page(request: SearchRequest, state: string | undefined): Promise<RoundResult<Raw>> {
+    const askAt = (at?: string): Promise<RoundResult<Raw>> =>
+      ask<Raw>(api, endpoint, request, { state: at, size, sorting });
+    const asked = begun.get(state) ?? askAt(state);
+    begun.delete(state);
+    const [last] = pages;
+    if (!last || requests.length > 1) return asked;
+    for (const later of pagesBeyond(last, size, pagesLeft - 2)) {
+      const asking = askAt(later);
+      // Its failure counts only once the reader gets to that page.
+      asking.catch(() => {});
+      begun.set(later, asking);
+    }
+    pagesLeft = 0;
+    return asked;
+  }
+
   do {
     const places = next?.split(",").map(placeOf) ?? requests.map(() => placeOf(""));
     if (places.length !== requests.length) throw staleCursor();
@@ -122,7 +154,7 @@ export async function* rounds<Raw>(
     pages = await Promise.all(
       requests.map((request, query) => {
         const { state, isUnfinished } = places[query] as Place;
-        return (isUnfinished && earlier[query]) || ask<Raw>(api, endpoint, request, { state, size, sorting });
+        return (isUnfinished && earlier[query]) || page(request, state);
       }),
     );
     const merged = merge(pages, places, orderOf);

@@ -81,6 +81,12 @@ describe("files.tree", () => {
       expect(rule.hits).toBe(1);
     });
 
+    it("says in one call that nothing matches, however many folders it must list", async () => {
+      const many = filesAt(Array.from({ length: 150 }, (_, at) => `packages/p${at}/src/a.ts`));
+      const { tool } = setUp({ repo: { files: many }, sandbox: { caps: { treeEntries: 160 } } });
+      expect(await pagesOf(tool("files.tree"), { glob: "**/*.rs" })).toEqual(["No entries."]);
+    });
+
     it("enters every folder for a glob that leaves out", async () => {
       const { github } = setUp({ repo: { files }, sandbox: { caps: { treeEntries: 100 } } });
       const { entries } = await github.files.tree({ path: "packages", glob: "!p10/**" });

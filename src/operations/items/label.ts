@@ -2,15 +2,19 @@ import { undefinedOn } from "../../core/errors.js";
 import { lazy } from "../../core/lazy.js";
 import { type Route, route } from "../../core/route.js";
 import type { Source } from "../../define/operation.js";
-import { label } from "../items/fields.js";
-import type { RawLabel } from "../items/item.js";
+import { label } from "./fields.js";
+import type { RawLabel } from "./item.js";
 
 export interface RawWholeLabel extends RawLabel {
   color: string;
 }
 
+export function fitsInUrl(name: string): boolean {
+  return name !== "." && name !== "..";
+}
+
 export const labelName = lazy(() =>
-  label().refine((name) => name !== "." && name !== "..", 'cannot be "." or "..", which no URL can name'),
+  label().refine(fitsInUrl, 'cannot be "." or "..", which no URL can name'),
 );
 
 export function labelPath({ repo }: Source, name: string): Route {
