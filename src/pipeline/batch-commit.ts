@@ -3,7 +3,7 @@ import { sendTogether } from "./batch-together.js";
 import { toGitHubError } from "./call.js";
 import { deliver, settle } from "./commit.js";
 import type { Consent } from "./confirm.js";
-import type { Prepared } from "./prepare.js";
+import { type Prepared, prepareAgain } from "./prepare.js";
 import { inOneRound } from "./round.js";
 import type { Sent } from "./sent.js";
 import { runWrite } from "./write.js";
@@ -21,6 +21,21 @@ async function attempt(member: Member, step: () => Promise<Sent<unknown> | undef
     .catch(toGitHubError);
 }
 
+/**
+ * Plans again the writes that can share a request. They go by the ids that their plans found, and the id of a label
+ * that has since been renamed is no longer that of its old name.
+ */
+async function lookUpNamesAgain(members: readonly Member[]): Promise<void> {
+  const waiting = members.filter(isReady).filter(({ write }) => write.operation.together);
+  await inOneRound(waiting, (member) =>
+    attempt(member, async () => {
+      const { draft } = await prepareAgain(member.write, member.prepared);
+      member.prepared = { ...member.prepared, draft };
+      return undefined;
+    }),
+  );
+}
+
 /** Sends the confirmed writes of a batch in order. One that fails does not stop the others. */
 export async function commitBatch(members: Member[], consent: Consent): Promise<EndedMember[]> {
   await inOneRound(members.filter(isReady), (member: Member) =>
@@ -32,7 +47,12 @@ export async function commitBatch(members: Member[], consent: Consent): Promise<
 
   let misses = 0;
   let hasWaited = false;
+  let haveNamesChanged = false;
   for (const member of members) {
+    if (haveNamesChanged && isReady(member) && member.write.operation.together) {
+      await lookUpNamesAgain(members);
+      haveNamesChanged = false;
+    }
     const wasShared: boolean | undefined =
       misses < MOST_MISSES ? await sendTogether(member, members, consent, hasWaited) : undefined;
     if (wasShared !== undefined) misses = wasShared ? 0 : misses + 1;
@@ -46,6 +66,7 @@ export async function commitBatch(members: Member[], consent: Consent): Promise<
         (prepared && (await deliver(write, prepared, consent, record, [], hasWaited))) ?? runWrite(write),
     );
     hasWaited = true;
+    haveNamesChanged ||= prepared?.draft.changesNames === true;
   }
   return members.map(({ write, outcome }) => ({ write, outcome }) as EndedMember);
 }

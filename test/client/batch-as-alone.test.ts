@@ -40,6 +40,17 @@ describe("a batch leaves what its writes would leave one by one", () => {
       input: { repo, number, ...input },
     }));
 
+  it.each([
+    ["bug", ["bug"]],
+    ["defect", undefined],
+  ])("when it renames bug to defect, and then adds %s", async (name, created) => {
+    const { github, labels } = withIssues(3);
+    const rename = { operation: "labels.save", input: { name: "bug", newName: "defect" } };
+    const outcomes = await github.batch([rename, ...labelling([1, 2, 3], { addLabels: [name] })]);
+    expect([codes(outcomes), labels()]).toEqual([Array(4).fill("ok"), Array(3).fill(name)]);
+    expect(outcomes[1].data.newLabels?.map((label) => label.name)).toEqual(created);
+  });
+
   async function stateAfter(host, send) {
     const { sandbox, repo, github } = setUp({ sandbox: { host } });
     const items = [repo, sandbox.addRepo("acme/web", { files: { a: "a\n" } })].flatMap((each) => {
