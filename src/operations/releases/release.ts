@@ -27,6 +27,7 @@ export interface RawRelease {
 export interface RawAsset {
   id: number;
   name: string;
+  label?: string | null;
   size: number;
   state?: string;
   digest?: string | null;

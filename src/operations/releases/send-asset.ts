@@ -7,6 +7,7 @@ import type { SendContext, Source } from "../../define/operation.js";
 import { fromBase64 } from "../common/blob.js";
 import { findInPages, scan } from "../common/scan.js";
 import { isAlreadyThere, isUploaded, type RawAsset } from "./release.js";
+import type { UploadedAsset } from "./types.js";
 
 export interface AssetPayload {
   release: number;
@@ -58,10 +59,26 @@ async function findUpload(context: SendContext, payload: AssetPayload): Promise<
   throw new GitHubError("conflict", "Another file of that name was uploaded meanwhile.");
 }
 
-interface Delivery {
+interface Delivery extends Pick<UploadedAsset, "changed" | "relabelled"> {
   asset: RawAsset;
-  /** False if the same file was there already. */
-  changed: boolean;
+}
+
+/** The file is there already, so only its label may be left to change. */
+async function relabel(context: SendContext, payload: AssetPayload, existing: RawAsset): Promise<Delivery> {
+  const { release, name, label } = payload;
+  const isLabelled = (asset: RawAsset): boolean => label === undefined || label === (asset.label ?? "");
+  if (isLabelled(existing)) return { asset: existing, changed: false };
+  const path = route`/repos/${context.repo}/releases/assets/${existing.id}`;
+  const body = { name: existing.name, label };
+  const asset = await sendOrFind(
+    context,
+    () => context.api.write<RawAsset>("PATCH", path, body, { shape: "browser_download_url" }),
+    async () => {
+      const now = await findAsset(context, release, name);
+      return now && isLabelled(now) ? now : undefined;
+    },
+  );
+  return { asset, changed: true, relabelled: true };
 }
 
 async function deliver(
@@ -69,7 +86,7 @@ async function deliver(
   payload: AssetPayload,
   existing: RawAsset | undefined,
 ): Promise<Delivery> {
-  if (existing && isUploaded(existing)) return { asset: existing, changed: false };
+  if (existing && isUploaded(existing)) return relabel(context, payload, existing);
   const { release, uploadUrl: offeredUrl, name, label } = payload;
   if (existing) await removeRemnant(context, payload, existing);
   const details = { offeredUrl, contentType: "application/octet-stream", query: { name, label } };

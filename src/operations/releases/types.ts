@@ -41,8 +41,10 @@ export interface Release extends ReleaseSummary {
 /** A file that was attached to a release. */
 export interface UploadedAsset extends ReleaseAsset {
   tag: string;
-  /** False if the same file was there already, in which case nothing was sent. */
+  /** False if the same file was there already, with any label that was given, in which case nothing was sent. */
   changed: boolean;
+  /** The same file was there under another label, so only that was changed. */
+  relabelled?: true;
 }
 
 /** A pull request that was merged within a range. */

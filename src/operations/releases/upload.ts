@@ -44,7 +44,7 @@ async function findTarget(context: Context, tag: string): Promise<RawRelease> {
 export const upload = defineWrite({
   description: "Attach a file to a release or draft.",
   brief: "",
-  details: `It takes the file's content, up to ${MAX_MEGABYTES} MB, and never a path. It replaces no file: one of that name is a \`conflict\`, unless GitHub's digest shows that it is the same. What a broken upload left is cleared away.`,
+  details: `It takes the file's content, up to ${MAX_MEGABYTES} MB, and never a path. It replaces no file: one of that name is a \`conflict\`, unless GitHub's digest shows that it is the same, and then only a new \`label\` is set. What a broken upload left is cleared away.`,
   input: () =>
     z.strictObject({
       ...inRepo(),
@@ -120,11 +120,11 @@ export const upload = defineWrite({
   },
 
   async send({ file, existing }, context): Promise<UploadedAsset> {
-    const { asset, changed } = await sendAsset(context, file, existing);
-    return { ...toAsset(asset), tag: file.tag, changed };
+    const { asset, ...outcome } = await sendAsset(context, file, existing);
+    return { ...toAsset(asset), tag: file.tag, ...outcome };
   },
 
-  render: ({ name, size, changed, url }) => [
-    line`${changed ? "Uploaded" : "Already there:"} ${identifier(name)} (${size} bytes): ${url}`,
+  render: ({ name, size, changed, relabelled, url }) => [
+    line`${relabelled ? "Already there, and now relabelled:" : changed ? "Uploaded" : "Already there:"} ${identifier(name)} (${size} bytes): ${url}`,
   ],
 });

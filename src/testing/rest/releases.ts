@@ -56,6 +56,11 @@ function assetShape(context: Context, release: Release, asset: AssetSeed) {
   };
 }
 
+function assetOf(context: Context): { release: Release; asset: AssetSeed } {
+  const all = context.repo.releases.flatMap((release) => release.assets.map((asset) => ({ release, asset })));
+  return all.find(({ asset }) => asset.id === Number(context.param("asset_id"))) ?? notFound();
+}
+
 function releaseShape(context: Context, release: Release) {
   const { repo } = context;
   const base = apiUrl(context, repo);
@@ -213,11 +218,17 @@ export const releaseRoutes: Routes = {
     return created(assetShape(context, release, asset));
   },
 
-  "DELETE ~/releases/assets/{asset_id}": (context) => {
-    const isNamed = ({ id }: AssetSeed) => id === Number(context.param("asset_id"));
+  "PATCH ~/releases/assets/{asset_id}": (context) => {
     requirePush(context);
-    const { assets } = context.repo.releases.find((release) => release.assets.some(isNamed)) ?? notFound();
-    assets.splice(assets.findIndex(isNamed), 1);
+    const { release, asset } = assetOf(context);
+    const { name = asset.name, label = asset.label } = context.body;
+    return assetShape(context, release, Object.assign(asset, { name: storedName(name), label }));
+  },
+
+  "DELETE ~/releases/assets/{asset_id}": (context) => {
+    requirePush(context);
+    const { release, asset } = assetOf(context);
+    release.assets.splice(release.assets.indexOf(asset), 1);
     return new Reply(204);
   },
 

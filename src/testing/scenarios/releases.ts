@@ -45,8 +45,25 @@ export const scenarios: Record<string, Scenario> = {
     variants: {
       "after one that broke off": ({ repo }) =>
         upload(repo, "v6.0.0", [{ name: "sums.txt", state: "starter", size: 0 }]),
+      "the same file with a new label"({ repo }) {
+        const file = { name: "sums.txt", content: "0123  app.zip\n" };
+        const { tag, assets } = repo.addRelease({
+          tag: "v7.0.0",
+          draft: true,
+          assets: [{ ...file, content: Buffer.from(file.content) }],
+        });
+        return {
+          input: { tag, ...file, label: "Checksums" },
+          effects: () => ({ label: assets[0]?.label === "Checksums" }),
+        };
+      },
     },
     needs: {
+      "PATCH ~/releases/assets/{asset_id}": ({ repo, request }) =>
+        onRelease(
+          repo,
+          repo.releases.find(({ assets }) => assets.some(({ id }) => request.path.endsWith(`/${id}`))),
+        ),
       "POST ~/releases/{release_id}/assets": ({ repo, request }) =>
         onRelease(
           repo,

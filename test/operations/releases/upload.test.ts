@@ -29,6 +29,18 @@ describe("releases.upload", () => {
     expect(sandbox.writes.map(({ url }) => url.slice(0, address.length))).toEqual([address]);
   });
 
+  it("gives the same file a new label, and leaves the label if none is given", async () => {
+    const { sandbox, release, upload, tool } = withDraft();
+    await upload({ label: "Old" });
+    expect(await upload({ label: "New" })).toMatchObject({ changed: true, relabelled: true });
+    expect(await upload({ label: "New" })).toMatchObject({ changed: false });
+    expect(await upload()).toMatchObject({ changed: false });
+    expect(release.assets).toMatchObject([{ content: bytes, label: "New" }]);
+    expect(sandbox.writes.map(({ method }) => method)).toEqual(["POST", "PATCH"]);
+    const { output } = await tool("releases.upload").call({ ...file, label: "Newer" });
+    expect(output).toMatch(/^Already there, and now relabelled: app.bin/);
+  });
+
   it.each(["https://elsewhere.example", "https://uploads.github.com.elsewhere.example"])(
     "sends nothing when the release names %s",
     async (origin) => {
