@@ -238,7 +238,7 @@ export interface ReposModule {
 
 /** The methods of `github.files`. */
 export interface FilesModule {
-  /** The commit that last changed each line of a file, and why. A tool shows the start of the message of the three newest commits. */
+  /** The commit that last changed each line of a file, and why. A tool shows the start of the message of the three newest commits. In a tool, `path` can end in lines, as `src/a.ts:10-40`. */
   blame(input: FilesBlameInput, options?: CallOptions): Promise<Blame>;
   /** Like git grep. It finds every matching line, at any commit. It streams the commit's archive, holds each file against the tree, and keeps the files for the next search. `unsearched` names all that it left out. */
   grep(input: FilesGrepInput, options?: CallOptions): Promise<GrepMatches>;
@@ -284,7 +284,7 @@ export interface ReleasesModule {
   list(input?: ReleasesListInput, options?: CallOptions): Promise<Page<ReleaseSummary>>;
   /** Edit a release, or publish a draft with stage. Publishing a draft creates its tag if need be, pinned to the commit in the preview. */
   update(input: ReleasesUpdateInput, options?: CallOptions): Promise<WrittenRelease>;
-  /** Attach a file to a release or draft. It takes the file's content, up to 14 MB, and never a path. It replaces no file: one of that name is a `conflict`, unless GitHub's digest shows that it is the same. What a broken upload left is cleared away. */
+  /** Attach a file to a release or draft. It takes the file's content, up to 14 MB, and never a path. It replaces no file: one of that name is a `conflict`, unless GitHub's digest shows that it is the same, and then only a new `label` is set. What a broken upload left is cleared away. */
   upload(input: ReleasesUploadInput, options?: CallOptions): Promise<UploadedAsset>;
 }
 
@@ -480,7 +480,7 @@ export interface ReleasesPlans {
   create(input: ReleasesCreateInput, options?: CallOptions): Promise<CompletePlan>;
   /** Edit a release, or publish a draft with stage. Publishing a draft creates its tag if need be, pinned to the commit in the preview. */
   update(input: ReleasesUpdateInput, options?: CallOptions): Promise<CompletePlan>;
-  /** Attach a file to a release or draft. It takes the file's content, up to 14 MB, and never a path. It replaces no file: one of that name is a `conflict`, unless GitHub's digest shows that it is the same. What a broken upload left is cleared away. */
+  /** Attach a file to a release or draft. It takes the file's content, up to 14 MB, and never a path. It replaces no file: one of that name is a `conflict`, unless GitHub's digest shows that it is the same, and then only a new `label` is set. What a broken upload left is cleared away. */
   upload(input: ReleasesUploadInput, options?: CallOptions): Promise<CompletePlan>;
 }
 

@@ -16,6 +16,7 @@ import { hiddenLinksNotice } from "../items/linked.js";
 import { blameView } from "./blame-view.js";
 import { readContent } from "./contents.js";
 import { lookUpHint } from "./nearest.js";
+import { splitPathLines } from "./path-lines.js";
 import { joinRanges, type Selection, selectLines } from "./select.js";
 import { ofSymbol, requireSymbol } from "./symbol.js";
 import type { Blame, BlameRange, FileContent } from "./types.js";
@@ -35,6 +36,8 @@ interface RawBlame {
   file: (PathEntry & { type: string }) | null;
   blame: { ranges: RawRange[] };
 }
+
+type Asked = Selection & { path: string; ref?: string };
 
 const WITH_TEXT = "mode oid object{...on Blob{text}}";
 
@@ -81,7 +84,7 @@ function toRange(
 
 async function linesOfSymbol(
   context: Context,
-  input: Selection & { path: string; ref?: string },
+  input: Asked,
   entry: PathEntry,
 ): Promise<Required<LineRange>[]> {
   const { path, ref } = input;
@@ -97,10 +100,37 @@ async function linesOfSymbol(
   }));
 }
 
+async function readBlame(context: Context, input: Asked): Promise<Blame> {
+  const { path, ref, symbol, startLine = 1, endLine = Number.POSITIVE_INFINITY } = input;
+  const { repo } = context;
+  const { isEmpty, commit: object } = await queryBlame(context, input);
+  if (!object) throw isEmpty ? emptyRepository(repo) : unknownRevision(repo, { ref });
+  // A path that is no file has no ranges, just as an empty file has none.
+  if (!object.file) {
+    const place = `${repo.fullName} at ${describeRevision({ ref })}`;
+    throw new GitHubError(
+      "not_found",
+      `Not found in ${place}: ${quoted(path, 200)}.${await lookUpHint(context, object.oid, path)}${backslashHint(path)}`,
+    );
+  }
+  if (object.file.type !== "blob") throw invalidInput(`path: ${quoted(path, 200)} is not a file`);
+  const { ranges } = object.blame;
+  const wanted =
+    symbol === undefined
+      ? [{ startLine, endLine }]
+      : await linesOfSymbol(context, { ...input, ref: object.oid }, object.file);
+  const shown = wanted.flatMap((lines) => ranges.flatMap((range) => toRange(context, range, lines)));
+  const incomplete = shown.some(({ pulls }) => !pulls)
+    ? "The commits' pull requests could not be read."
+    : hiddenLinksNotice(context, "pr", repo.fullName);
+  return { ranges: shown, totalLines: ranges.at(-1)?.endingLine ?? 0, ...(incomplete && { incomplete }) };
+}
+
 export const blame = defineRead({
   description: "The commit that last changed each line of a file, and why.",
   brief: "with why",
-  details: "A tool shows the start of the message of the three newest commits.",
+  details:
+    "A tool shows the start of the message of the three newest commits. In a tool, `path` can end in lines, as `src/a.ts:10-40`.",
   input: () =>
     z.strictObject({
       ...inRepo(),
@@ -115,29 +145,15 @@ export const blame = defineRead({
   permissions: { "git.read contents": "*" },
 
   async read(input, context): Promise<Blame> {
-    const { path, ref, symbol, startLine = 1, endLine = Number.POSITIVE_INFINITY } = input;
-    const { repo } = context;
-    const { isEmpty, commit: object } = await queryBlame(context, input);
-    if (!object) throw isEmpty ? emptyRepository(repo) : unknownRevision(repo, { ref });
-    // A path that is no file has no ranges, just as an empty file has none.
-    if (!object.file) {
-      const place = `${repo.fullName} at ${describeRevision({ ref })}`;
-      throw new GitHubError(
-        "not_found",
-        `Not found in ${place}: ${quoted(path, 200)}.${await lookUpHint(context, object.oid, path)}${backslashHint(path)}`,
-      );
-    }
-    if (object.file.type !== "blob") throw invalidInput(`path: ${quoted(path, 200)} is not a file`);
-    const { ranges } = object.blame;
-    const wanted =
-      symbol === undefined
-        ? [{ startLine, endLine }]
-        : await linesOfSymbol(context, { ...input, ref: object.oid }, object.file);
-    const shown = wanted.flatMap((lines) => ranges.flatMap((range) => toRange(context, range, lines)));
-    const incomplete = shown.some(({ pulls }) => !pulls)
-      ? "The commits' pull requests could not be read."
-      : hiddenLinksNotice(context, "pr", repo.fullName);
-    return { ranges: shown, totalLines: ranges.at(-1)?.endingLine ?? 0, ...(incomplete && { incomplete }) };
+    const ranged = context.forModel ? splitPathLines(input.path, input) : undefined;
+    if (!ranged) return readBlame(context, input);
+    return readBlame(context, { ...input, ...ranged }).catch((error: unknown) => {
+      if (!hasCode(error, "not_found")) throw error;
+      // A file can have that very name.
+      return readBlame(context, input).catch((other: unknown) => {
+        throw hasCode(other, "not_found") ? error : other;
+      });
+    });
   },
 
   render: blameView,
