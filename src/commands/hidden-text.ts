@@ -1,6 +1,8 @@
 import { GitHubError } from "../core/errors.js";
 import { isRecord } from "../core/values.js";
-import { byline, day, minimizedMark, writtenSection } from "../operations/common/format.js";
+import { byline } from "../operations/common/authors.js";
+import { minimizedMark, writtenSection } from "../operations/common/comment-view.js";
+import { day } from "../operations/common/format.js";
 import { type MinimizedNode, minimizedOf } from "../operations/common/graphql-comments.js";
 import type { Association } from "../operations/types.js";
 import { line } from "../render/line.js";

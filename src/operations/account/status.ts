@@ -5,7 +5,8 @@ import { route } from "../../core/route.js";
 import { defineRead } from "../../define/define.js";
 import { viewerLogin } from "../../define/viewer.js";
 import { line } from "../../render/line.js";
-import { facts, mention } from "../common/format.js";
+import { mention } from "../common/authors.js";
+import { facts } from "../common/format.js";
 import type { AccountStatus, Quota } from "./types.js";
 
 interface RawRateLimit {

@@ -1,6 +1,7 @@
 import type { Table } from "../../define/list.js";
 import { writtenBy } from "../../render/line.js";
-import { authorCell, authorOf, day, shortSha, subjectOf } from "../common/format.js";
+import { authorCell, authorOf } from "../common/authors.js";
+import { day, shortSha, subjectOf } from "../common/format.js";
 import { authorshipOf } from "../common/users.js";
 import type { CommitSummary } from "./types.js";
 

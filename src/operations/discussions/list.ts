@@ -3,7 +3,8 @@ import { nonBlank, optional, text } from "../../define/fields.js";
 import { defineList } from "../../define/list.js";
 import { needFor } from "../../permissions/needs.js";
 import { writtenBy } from "../../render/line.js";
-import { authorOf, day } from "../common/format.js";
+import { authorOf } from "../common/authors.js";
+import { day } from "../common/format.js";
 import { type Connection, nextOf, nodesOf, PAGE_INFO } from "../common/graphql.js";
 import {
   discussionState,

@@ -1,7 +1,8 @@
 import { table } from "../../define/list.js";
 import { line, writtenBy } from "../../render/line.js";
 import { notice, type Section, type View } from "../../render/sections.js";
-import { authorCell, authorOf, day, plural, shortSha } from "../common/format.js";
+import { authorCell, authorOf } from "../common/authors.js";
+import { day, plural, shortSha } from "../common/format.js";
 import { linksCell } from "../items/linked.js";
 import type { Blame, BlameRange } from "./types.js";
 

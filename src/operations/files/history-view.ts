@@ -2,7 +2,8 @@ import { foldData } from "../../diff/data.js";
 import { numberLines } from "../../diff/numbered.js";
 import { identifier, line, writtenBy } from "../../render/line.js";
 import { notice, type View } from "../../render/sections.js";
-import { authorCell, authorOf, day, shortSha, subjectOf } from "../common/format.js";
+import { authorCell, authorOf } from "../common/authors.js";
+import { day, shortSha, subjectOf } from "../common/format.js";
 import type { FileCommit } from "./types.js";
 
 const MOST_LINES_SHOWN = 20;

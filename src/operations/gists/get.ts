@@ -7,7 +7,8 @@ import { continued, documented, nonBlank, optional, text } from "../../define/fi
 import { needFor } from "../../permissions/needs.js";
 import { type Author, line, namedBy, writtenBy } from "../../render/line.js";
 import { notice, type Section } from "../../render/sections.js";
-import { authorOf, byline, day, facts } from "../common/format.js";
+import { authorOf, byline } from "../common/authors.js";
+import { day, facts } from "../common/format.js";
 import { authorshipOf } from "../common/users.js";
 import { explainRefusedRead, type RawGist } from "./gist.js";
 import type { Gist, GistFile } from "./types.js";

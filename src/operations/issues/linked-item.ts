@@ -1,5 +1,5 @@
 import { type Line, line, writtenBy } from "../../render/line.js";
-import { authorOf } from "../common/format.js";
+import { authorOf } from "../common/authors.js";
 import { shortAddress } from "../items/address.js";
 import type { LinkedItem } from "./types.js";
 

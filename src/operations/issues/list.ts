@@ -7,7 +7,7 @@ import { ofKind } from "../../define/kinds.js";
 import { defineList, restChunks } from "../../define/list.js";
 import { needs } from "../../permissions/needs.js";
 import { joined, writtenBy } from "../../render/line.js";
-import { authorOf } from "../common/format.js";
+import { authorOf } from "../common/authors.js";
 import { columnsFor } from "../common/show.js";
 import { resolveMe } from "../common/users.js";
 import { labels, login } from "../items/fields.js";

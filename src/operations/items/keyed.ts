@@ -3,7 +3,7 @@ import { sameName } from "../../core/names.js";
 import { route } from "../../core/route.js";
 import type { Context, Source } from "../../define/operation.js";
 import { viewerLogin } from "../../define/viewer.js";
-import { commentName } from "../common/format.js";
+import { commentName } from "../common/comment-view.js";
 import { scan } from "../common/scan.js";
 import { unlessShortcutFails } from "../common/shortcut.js";
 import type { RawComment } from "./item.js";

@@ -1,6 +1,7 @@
 import { lazy } from "../../core/lazy.js";
 import { joined, type LineValue, line } from "../../render/line.js";
-import { byline, day, facts, listed, plural } from "../common/format.js";
+import { byline } from "../common/authors.js";
+import { day, facts, listed, plural } from "../common/format.js";
 import { type Showable, showField, UNKNOWN } from "../common/show.js";
 import { linksCell } from "./linked.js";
 import type { RowChecks, RowDetails, RowReview } from "./row-types.js";

@@ -1,5 +1,5 @@
 import type { Sighting } from "../../define/seen.js";
-import { commentName } from "../common/format.js";
+import { commentName } from "../common/comment-view.js";
 import type { Comment } from "../types.js";
 
 export const KEY_MARKER_START = "<!-- hubkeep-key:";

@@ -8,7 +8,8 @@ import { needs } from "../../permissions/needs.js";
 import { identifier, joined, type Line, line, writtenBy } from "../../render/line.js";
 import { notice } from "../../render/sections.js";
 import { LIMITED_BY_POLICY } from "../common/across-repos.js";
-import { authorOf, facts, mention } from "../common/format.js";
+import { authorOf, mention } from "../common/authors.js";
+import { facts } from "../common/format.js";
 import { AUTHOR, type AuthoredNode, type Connection, nextOf, nodesOf, PAGE_INFO } from "../common/graphql.js";
 import { authorshipOf, loginsOf, type RawUser } from "../common/users.js";
 import {

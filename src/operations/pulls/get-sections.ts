@@ -2,16 +2,10 @@ import type { Context } from "../../define/operation.js";
 import { type Line, line, writtenBy } from "../../render/line.js";
 import type { View } from "../../render/sections.js";
 import type { Check } from "../ci/types.js";
+import { authorCell, authorOf } from "../common/authors.js";
+import { commentSection } from "../common/comment-view.js";
 import { changedFileLine } from "../common/diff-view.js";
-import {
-  authorCell,
-  authorOf,
-  commentSection,
-  facts,
-  listed,
-  shortSha,
-  subjectOf,
-} from "../common/format.js";
+import { facts, listed, shortSha, subjectOf } from "../common/format.js";
 import type { RawActor } from "../common/graphql.js";
 import { COMMENT_FIELDS, fromCommentNode } from "../common/graphql-comments.js";
 import { authorshipOf } from "../common/users.js";

@@ -9,7 +9,8 @@ import { STOP_ADVICE, spell } from "../../permissions/language.js";
 import { needs } from "../../permissions/needs.js";
 import { identifier, line } from "../../render/line.js";
 import { notice } from "../../render/sections.js";
-import { byline, day, facts, plural } from "../common/format.js";
+import { byline } from "../common/authors.js";
+import { day, facts, plural } from "../common/format.js";
 import { findReleases, noSuchRelease } from "./find.js";
 import { findLatest } from "./latest.js";
 import {

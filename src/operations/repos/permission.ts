@@ -6,7 +6,7 @@ import { documented, inRepo } from "../../define/fields.js";
 import type { Source } from "../../define/operation.js";
 import { viewerLogin } from "../../define/viewer.js";
 import { line } from "../../render/line.js";
-import { mention } from "../common/format.js";
+import { mention } from "../common/authors.js";
 import { ME } from "../common/users.js";
 import { login } from "../items/fields.js";
 import type { RepositoryAccess } from "./types.js";

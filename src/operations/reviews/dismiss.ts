@@ -6,7 +6,7 @@ import { body, documented, nonBlank, onPull, positive } from "../../define/field
 import { sendOrFind } from "../../define/lost-answer.js";
 import type { Source } from "../../define/operation.js";
 import { line } from "../../render/line.js";
-import { mention } from "../common/format.js";
+import { mention } from "../common/authors.js";
 import { type RawReview, toReview } from "./review.js";
 import type { DismissedReview, Review } from "./types.js";
 

@@ -1,7 +1,9 @@
 import { exactId } from "../../core/values.js";
 import { line } from "../../render/line.js";
 import type { Section } from "../../render/sections.js";
-import { byline, shortSha, writtenSection } from "../common/format.js";
+import { byline } from "../common/authors.js";
+import { writtenSection } from "../common/comment-view.js";
+import { shortSha } from "../common/format.js";
 import { AUTHOR, type AuthoredNode } from "../common/graphql.js";
 import { MINIMIZED_FIELDS, type MinimizedNode, minimizedOf } from "../common/graphql-comments.js";
 import { authorshipOf, type RawUser } from "../common/users.js";

@@ -3,7 +3,8 @@ import { needs } from "../../permissions/needs.js";
 import { identifier, line } from "../../render/line.js";
 import type { PreviewPart } from "../../render/preview.js";
 import { notice, type Section, type View } from "../../render/sections.js";
-import { byline, commentSection, minimizedMark } from "../common/format.js";
+import { byline } from "../common/authors.js";
+import { commentSection, minimizedMark } from "../common/comment-view.js";
 import type { ReviewThread } from "./types.js";
 
 const MOST_LINES_SHOWN = 6;

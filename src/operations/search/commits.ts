@@ -1,7 +1,8 @@
 import { route } from "../../core/route.js";
 import { identifier, line, writtenBy } from "../../render/line.js";
 import { COMMIT_COLUMNS, checkCommitShow, commitShow, detailCommits } from "../commits/rows.js";
-import { authorCell, authorOf, day, shortSha, subjectOf } from "../common/format.js";
+import { authorCell, authorOf } from "../common/authors.js";
+import { day, shortSha, subjectOf } from "../common/format.js";
 import { authorshipOf, type RawUser } from "../common/users.js";
 import { contentSearch, type RawInRepository } from "./contents.js";
 import { defineSearch } from "./define-search.js";

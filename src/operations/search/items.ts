@@ -1,7 +1,7 @@
 import { route } from "../../core/route.js";
 import { needs } from "../../permissions/needs.js";
 import { identifier, joined, line, writtenBy } from "../../render/line.js";
-import { authorOf } from "../common/format.js";
+import { authorOf } from "../common/authors.js";
 import { authorshipOf, loginsOf } from "../common/users.js";
 import { type Kind, kindOf, namesOf, type RawItem, stateOfItem } from "../items/item.js";
 import { stateCell } from "../items/linked.js";

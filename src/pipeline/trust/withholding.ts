@@ -5,7 +5,7 @@ import { parseRepo, type Repo } from "../../core/names.js";
 import type { Chunk, Chunks } from "../../core/sequence.js";
 import { batchesOf, mapStrings } from "../../core/values.js";
 import type { Sequence } from "../../define/operation.js";
-import { authorOf } from "../../operations/common/format.js";
+import { authorOf } from "../../operations/common/authors.js";
 import type { RawActor } from "../../operations/common/graphql.js";
 import { authorshipOf } from "../../operations/common/users.js";
 import { operations } from "../../operations/registry.js";

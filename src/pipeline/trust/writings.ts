@@ -1,7 +1,7 @@
 import { isRecord } from "../../core/values.js";
 import type { RawRun } from "../../operations/ci/raw.js";
 import { isFromFork, titleAuthorOf, toRun } from "../../operations/ci/runs.js";
-import { authorOf } from "../../operations/common/format.js";
+import { authorOf } from "../../operations/common/authors.js";
 import { authorshipOf } from "../../operations/common/users.js";
 import type { Association } from "../../operations/types.js";
 import type { Author } from "../../render/line.js";
