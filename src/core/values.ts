@@ -1,7 +1,7 @@
 import { GitHubError } from "./errors.js";
 
 export const MAX_VALUES = 20_000;
-const MAX_DEPTH = 8;
+export const MAX_DEPTH = 8;
 export const MAX_INPUT_CHARS = 20_000_000;
 
 function overTheLimit(): GitHubError {
@@ -64,42 +64,6 @@ export function batchesOf<Item>(items: readonly Item[], size: number): Item[][] 
 export function deepFreeze<Value>(value: Value): Value {
   if (typeof value === "object" && value !== null) Object.values(Object.freeze(value)).forEach(deepFreeze);
   return value;
-}
-
-function isPlain(value: object): boolean {
-  // Not `Object.prototype` itself, since another realm, such as Jest's, has its own.
-  return Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype) === null;
-}
-
-/**
- * A copy of the lists and plain objects in a call's arguments. Unlike `structuredClone`, it keeps a signal, a function
- * or a class's instance as it is. It also leaves alone what validation will refuse for its size or depth.
- */
-export function snapshot<Value>(given: Value): Value {
-  const copies = new Map<object, unknown>();
-  function copy(value: unknown, depth: number): unknown {
-    // A batch or a saved plan wraps its inputs in a few more levels.
-    if (typeof value !== "object" || value === null || depth > 2 * MAX_DEPTH) return value;
-    if (Array.isArray(value) ? value.length > MAX_VALUES : !isPlain(value)) return value;
-    if (!copies.has(value)) {
-      // Until its copy is done, a value that holds itself finds the original here.
-      copies.set(value, value);
-      const inner = (member: unknown): unknown => copy(member, depth + 1);
-      copies.set(
-        value,
-        Array.isArray(value)
-          ? value.map(inner)
-          : Object.fromEntries(Object.entries(value).map(([key, member]) => [key, inner(member)])),
-      );
-    }
-    return copies.get(value);
-  }
-  try {
-    return copy(given, 0) as Value;
-  } catch {
-    // A getter threw. Validation will meet it again, and report it.
-    return given;
-  }
 }
 
 /** A copy of plain data with `change` applied to every string. */

@@ -13,7 +13,9 @@ async function unused() {
   const { sandbox, repo } = setUp();
   const issues = [repo.addIssue(), repo.addIssue()];
   const { createGitHub, createTools } = await import("hubkeep");
+  const started = [];
   const github = createGitHub({
+    onEvent: ({ type, callId }) => type === "start" && started.push(callId),
     token: sandbox.token,
     fetch: sandbox.fetch,
     defaultRepo: "acme/app",
@@ -21,7 +23,7 @@ async function unused() {
     limits: { writeSpacingMs: 0 },
   });
   const [tool] = createTools(github, { include: ["issues.comment"] });
-  return { github, tool, bodies: () => issues.map(({ comments }) => comments.map(({ body }) => body)) };
+  return { github, tool, started, bodies: () => issues.map(({ comments }) => comments.map(({ body }) => body)) };
 }
 
 it("sends what each of the first calls was given, though the caller reuses its objects", async () => {
@@ -43,6 +45,54 @@ it("sends what each of the first calls was given, though the caller reuses its o
     ["batch 1", "method 1", "tool 1"],
     ["batch 2", "method 2", "tool 2"],
   ]);
+});
+
+it("does the same for an instance of a class", async () => {
+  const { github, bodies } = await unused();
+  class Comment {
+    number = 1;
+    #count = 0;
+    get body() {
+      return `No. ${this.#count}`;
+    }
+    next() {
+      this.#count++;
+      return this;
+    }
+  }
+  const input = new Comment();
+  await Promise.all([1, 2, 3].map(() => github.issues.comment(input.next())));
+  expect(bodies()[0].toSorted()).toEqual(["No. 1", "No. 2", "No. 3"]);
+});
+
+it("starts the calls in order though their imports end in another, and keeps dates and methods", async () => {
+  const { deferring } = await import("../../src/core/deferred.js");
+  const [imports, started] = [[], []];
+  const call = deferring(() => new Promise((end) => imports.push(end)))(
+    async (_code, at, price) => void started.push([at.getTime(), price.format()]),
+  );
+  const price = new (class {
+    #cents = 250;
+    format() {
+      return `${this.#cents / 100}`;
+    }
+  })();
+  const at = new Date(0);
+  const calls = [1, 2].map((time) => call(at.setTime(time) && at, price));
+  for (const end of imports.toReversed()) end({});
+  await Promise.all(calls);
+  expect(started).toEqual([
+    [1, "2.5"],
+    [2, "2.5"],
+  ]);
+});
+
+it("lets no method overtake the first call of a tool", async () => {
+  const { github, tool, started } = await unused();
+  await github.repos.get({}, { callId: "loads" });
+  const input = { number: 1, body: "Hi" };
+  await Promise.all([tool.call(input, { callId: "tool" }), github.issues.comment(input, { callId: "method" })]);
+  expect(started).toEqual(["loads", "tool", "method"]);
 });
 
 it("obeys a signal and refuses bad input in the first calls, as in later ones", async () => {
