@@ -86,6 +86,18 @@ describe("the benchmark's tasks", () => {
     );
     expect(shortfalls).toContain("does not open the pull request");
   });
+
+  it("fails a script that finds two functions but not their callers", async () => {
+    const explain = TASKS.find(({ name }) => name === "Explain two functions");
+    const seed = (...given) => {
+      const task = explain.seed(...given);
+      const narrowed = (call) => (op, input) =>
+        call(op, input.pattern ? { pattern: `function (${input.pattern})` } : input);
+      return { ...task, hubkeep: (call) => task.hubkeep(narrowed(call)) };
+    };
+    const { shortfalls } = await runJob({ ...explain, seed }, hubkeepSide(hubkeep));
+    expect(shortfalls).toEqual([expect.stringContaining("calls in that file")]);
+  });
 });
 
 describe("tool definitions", () => {

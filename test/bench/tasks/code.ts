@@ -2,6 +2,8 @@ import { posix } from "node:path";
 import type { Sandbox } from "hubkeep/testing";
 import { type Corpus, MOST_CHARACTERS, type SourceFile } from "../corpus.js";
 import { found, type Job, REPO, type Task, textsByPath } from "../jobs/job.js";
+import { range } from "../measure.js";
+import { shows } from "../model.js";
 
 const BRANCH = "tidy-up";
 const DEFINITION = /^(?:export )?(?:async )?function (\w{10,})/gm;
@@ -55,10 +57,14 @@ export const explain: Job = {
       return { sha, date, why: message.split("\n").filter(Boolean) };
     });
     const latest = history.slice(0, 2);
+    const calls = lines
+      .filter((line) => !heads.includes(line) && names.some((name) => line.includes(`${name}(`)))
+      .map((line) => line.trim());
     return {
       prompt: `For ${names.join(" and ")} in ${path}: where is each, who calls it, and when and why did it last change?`,
       facts: {
         definitions: heads,
+        "calls in that file": calls,
         "calling files": names.flatMap((name) => holding(`${name}(`).map((file) => file.path)),
         "dates and reasons": latest.flatMap(({ date, why }) => [date, ...why]),
       },
@@ -71,21 +77,28 @@ export const explain: Job = {
       },
 
       async peer(call) {
-        const [start] = await Promise.all([
+        const [start, blame, ...hits] = await Promise.all([
           call("getFileContent", { path }),
           call("getBlame", { path }),
           ...names.map((name) => search(call, name)),
         ]);
-        // The rest of the file comes in parts that are short enough not to be cut, until both are found.
+        const isAllShown =
+          heads.every((head) => start.content.includes(head)) &&
+          calls.every((line) => shows(JSON.stringify([start, hits]), line));
+        // The rest of the file comes in parts that are short enough not to be cut.
         const shown = start.content.split("\n").length - 3;
         const part = Math.floor(shown * 0.75);
-        if (!heads.every((head) => start.content.includes(head))) {
-          const parts = Array.from({ length: Math.ceil((start.totalLines - shown) / part) }, (_, index) =>
+        const parts = isAllShown ? 0 : Math.ceil((start.totalLines - shown) / part);
+        // The blame names so few commits that it can ask for those past the first line without waiting for the parts.
+        const later = blame.ranges.filter(
+          ({ startingLine, commit }) => startingLine > 1 && commit.messageHeadline !== "Initial commit",
+        );
+        await Promise.all([
+          ...range(parts).map((index) =>
             call("getFileContent", { path, startLine: shown + index * part, maxLines: part }),
-          );
-          await Promise.all(parts);
-        }
-        await Promise.all(latest.map(({ sha }) => call("getCommit", { ref: sha })));
+          ),
+          ...later.map(({ commit }) => call("getCommit", { ref: commit.sha })),
+        ]);
       },
     };
   },
@@ -197,7 +210,7 @@ export const move: Job = {
       async hubkeep(call) {
         await Promise.all([
           call("files.grep", { pattern: `/${stem}` }),
-          call("files.read", { paths: [moved.path], match: "from '" }),
+          call("files.read", { paths: [moved.path], match: `from ['"]` }),
         ]);
         await call("pulls.create", input);
       },
