@@ -37,6 +37,8 @@ export function splitLine(args: readonly string[]): Line {
   };
 }
 
+export const joinsOnlyReads = (name: string): string => `+ joins only reads. Run ${name} by itself.`;
+
 /** The read that follows a `+`. It may repeat the program's name, as the headings of the output do. */
 function lineAfterPlus(args: readonly string[]): Line {
   const line = splitLine(args[0] === "hubkeep" ? args.slice(1) : args);
@@ -45,8 +47,15 @@ function lineAfterPlus(args: readonly string[]): Line {
     throw new UsageError(
       "A command must follow +. Quote a value that has spaces, and put -- before one that is a plus sign.",
     );
-  if (isOwnCommand(module)) throw new UsageError(`+ joins only reads. Run ${module} by itself.`);
+  if (isOwnCommand(module)) throw new UsageError(joinsOnlyReads(module));
   return line;
+}
+
+/** Only the command's own flags tell whether a `-h` is the value of one, as in `--match -h`. */
+export function asksForHelp({ command, args }: { command: Command; args: string[] }): boolean {
+  return tokensOf(args, optionsOf(command)).some(
+    (token) => token.kind === "option" && (/^(?:-h|--help)$/.test(token.rawName) || token.value === "--help"),
+  );
 }
 
 /** The value of a command's own flag, when the flag stands too early, would be taken for the command's name. */
@@ -69,8 +78,9 @@ export function commandsIn(line: Line): { command: Command; args: string[] }[] {
   );
   if (end?.kind !== "positional") return [{ command, args: [...leading, ...rest] }];
   const next = lineAfterPlus(rest.slice(end.index + 1));
+  if (next.help === "full" && line.help !== "full") throw new UsageError(joinsOnlyReads("help"));
   return [
     { command, args: [...leading, ...rest.slice(0, end.index)] },
-    ...commandsIn({ ...next, leading, rest: [...next.leading, ...next.rest] }),
+    ...commandsIn({ ...next, help: line.help, leading, rest: [...next.leading, ...next.rest] }),
   ];
 }

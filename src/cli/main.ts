@@ -10,7 +10,7 @@ import {
   shortCommandHelp,
   shortGeneralHelp,
 } from "./help.js";
-import { commandsIn, splitLine } from "./line.js";
+import { asksForHelp, commandsIn, splitLine } from "./line.js";
 import { quote } from "./names.js";
 import type { Io } from "./types.js";
 import { version } from "./version.js";
@@ -43,7 +43,8 @@ async function dispatch(args: readonly string[], io: Io): Promise<number | strin
   if (verb === undefined && MODULES.includes(module)) return moduleHelp(module);
   const operations = commandsIn(line);
   const pageOf = help === "full" ? commandHelp : shortCommandHelp;
-  if (help) return operations.map(({ command }) => pageOf(command)).join("\n\n");
+  if (help === "full" || (help && operations.some(asksForHelp)))
+    return operations.map(({ command }) => pageOf(command)).join("\n\n");
   const calls = operations.map(({ command, args }) => ({
     command,
     args: readArguments(args, optionsOf(command)),

@@ -1,6 +1,7 @@
 import { OPTIONS, readArguments } from "./arguments.js";
 import { UsageError } from "./exit.js";
 import { inputOf } from "./input.js";
+import { joinsOnlyReads } from "./line.js";
 import { commandName } from "./names.js";
 import type { Arguments, Call, Io } from "./types.js";
 
@@ -18,8 +19,7 @@ interface Order {
 async function joinedOrder(calls: readonly Call[], io: Io): Promise<Order> {
   // A host that lets an agent run whatever starts with `hubkeep issues` must not thereby let it merge.
   const write = calls.find(({ command }) => command.isWrite);
-  if (write)
-    throw new UsageError(`+ joins only reads. Run ${commandName(write.command.operation)} by itself.`);
+  if (write) throw new UsageError(joinsOnlyReads(commandName(write.command.operation)));
   const forAll = [OPTIONS.json, OPTIONS.config];
   const given = calls.flatMap(({ args }) =>
     forAll.flatMap(({ name }) => args.values.get(name)?.map((value) => `--${name}=${value}`) ?? []),

@@ -71,6 +71,14 @@ it("takes + as text after a flag or after --", async () => {
     expect(await hubkeep(line)).toMatchObject({ code: 0, out: expect.stringContaining("1 + 1") });
 });
 
+it("takes -h as text after a flag, and else as the wish for help", async () => {
+  const { hubkeep, repo } = await seeded();
+  repo.commit("main", { "run.sh": "df -h\n" });
+  expect((await hubkeep("issues list + files read run.sh --match -h")).out).toContain("1 df -h");
+  for (const line of ["files read run.sh -h", "files read --match --help", "-h issues list + files read"])
+    expect((await hubkeep(line)).out).toContain("Usage: hubkeep files read");
+});
+
 it("asks once about all the reads that need it", async () => {
   const { hubkeep, configure } = await seeded();
   configure({ policy: { reads: "ask" } });
@@ -93,6 +101,7 @@ it.each([
   ["+ issues list", "+ must stand between two commands"],
   ["issues list + + pulls list", "+ must stand between two commands"],
   ["issues list + pulls", "The verbs of pulls are"],
+  ["issues list + help pulls list", "Run help by itself"],
   ["issues list + doctor", "Run doctor by itself"],
   ["issues list + hubkeep issues comment 1 --body Hi", "+ joins only reads"],
   ["--limit 1 issues list + pulls list", "Put --limit after the name of the command"],
