@@ -76,7 +76,7 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "pulls.create": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"title":{"type":"string"},"head":{"type":"string"},"base":{"type":"string"},"body":{"type":"string"},"draft":{"type":"boolean"},"reviewers":{"type":"array","items":{"type":"string"}},"changes":{"type":"array","items":{"type":"object","properties":{"path":{"type":"string"},"edits":{"type":"array","items":{"type":"object","properties":{"old":{"type":"string","description":"unique unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}},"content":{"type":"string"},"base64":{"type":"string"},"delete":{"type":"boolean"},"moveFrom":{"type":"string","description":"takes edits too"},"executable":{"type":"boolean"},"lineEndings":{"type":"string","enum":["lf","crlf"]},"type":{"type":"string","enum":["file","symlink","submodule"]}},"required":["path"]}},"message":{"type":"string"}},"type":"object","required":["title","head"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"title":{"type":"string"},"head":{"type":"string"},"base":{"type":"string"},"body":{"type":"string"},"draft":{"type":"boolean"},"reviewers":{"type":"array","description":"or org/team","items":{"type":"string"}},"changes":{"type":"array","items":{"type":"object","properties":{"path":{"type":"string"},"edits":{"type":"array","items":{"type":"object","properties":{"old":{"type":"string","description":"unique unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}},"content":{"type":"string"},"base64":{"type":"string"},"delete":{"type":"boolean"},"moveFrom":{"type":"string","description":"takes edits too"},"executable":{"type":"boolean"},"lineEndings":{"type":"string","enum":["lf","crlf"]},"type":{"type":"string","enum":["file","symlink","submodule"]}},"required":["path"]}},"message":{"type":"string"}},"type":"object","required":["title","head"]}',
   },
   "pulls.diff": {
     takesRepo: true,
@@ -96,7 +96,7 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "pulls.update": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"numbers":{"type":"array","items":{"type":"integer"}},"title":{"type":"string"},"body":{"type":"string","description":"replaces it all; or give edits"},"edits":{"type":"array","items":{"type":"object","properties":{"old":{"type":"string","description":"unique unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}},"state":{"type":"string","enum":["open","closed"]},"addLabels":{"type":"array","items":{"type":"string"}},"removeLabels":{"type":"array","items":{"type":"string"}},"addAssignees":{"type":"array","items":{"type":"string"}},"removeAssignees":{"type":"array","items":{"type":"string"}},"milestone":{"type":"string"},"clearMilestone":{"type":"boolean"},"base":{"type":"string"},"addReviewers":{"type":"array","items":{"type":"string"}},"stage":{"type":"string","enum":["draft","ready"]}},"type":"object"}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"numbers":{"type":"array","items":{"type":"integer"}},"title":{"type":"string"},"body":{"type":"string","description":"replaces it all; or give edits"},"edits":{"type":"array","items":{"type":"object","properties":{"old":{"type":"string","description":"unique unless all"},"new":{"type":"string"},"all":{"type":"boolean"}},"required":["old","new"]}},"state":{"type":"string","enum":["open","closed"]},"addLabels":{"type":"array","items":{"type":"string"}},"removeLabels":{"type":"array","items":{"type":"string"}},"addAssignees":{"type":"array","items":{"type":"string"}},"removeAssignees":{"type":"array","items":{"type":"string"}},"milestone":{"type":"string"},"clearMilestone":{"type":"boolean"},"base":{"type":"string"},"addReviewers":{"type":"array","description":"or org/team","items":{"type":"string"}},"stage":{"type":"string","enum":["draft","ready"]}},"type":"object"}',
   },
   "pulls.updateBranch": {
     takesRepo: true,
@@ -120,7 +120,7 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "reviews.submit": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"event":{"type":"string","enum":["COMMENT","APPROVE","REQUEST_CHANGES"]},"body":{"type":"string"},"expectedHead":{"type":"string","description":"required to APPROVE"},"comments":{"type":"array","items":{"type":"object","properties":{"path":{"type":"string"},"line":{"type":"integer","description":"none for whole file"},"startLine":{"type":"integer"},"side":{"type":"string","description":"LEFT if removed","enum":["LEFT","RIGHT"]},"quote":{"type":"string","description":"its text, instead of line"},"body":{"type":"string"}},"required":["path","body"]}}},"type":"object","required":["number","event"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"number":{"type":"integer"},"event":{"type":"string","enum":["COMMENT","APPROVE","REQUEST_CHANGES"]},"body":{"type":"string"},"expectedHead":{"type":"string","description":"required to APPROVE"},"comments":{"type":"array","items":{"type":"object","properties":{"path":{"type":"string"},"line":{"type":"integer","description":"none for whole file"},"startLine":{"type":"integer"},"side":{"type":"string","description":"LEFT if removed","enum":["LEFT","RIGHT"]},"quote":{"type":"string","description":"its text instead of line"},"body":{"type":"string"}},"required":["path","body"]}}},"type":"object","required":["number","event"]}',
   },
   "reviews.threads": {
     takesRepo: true,
@@ -164,15 +164,15 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "files.grep": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"pattern":{"type":"string","description":"text or regex, smart case"},"ref":{"type":"string"},"pr":{"type":"integer"},"paths":{"type":"array","description":"globs; ! excludes","items":{"type":"string"}},"context":{"type":"integer"},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object","required":["pattern"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"pattern":{"type":"string","description":"smart-case text or regex"},"ref":{"type":"string"},"pr":{"type":"integer"},"paths":{"type":"array","description":"globs; ! excludes","items":{"type":"string"}},"context":{"type":"integer"},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object","required":["pattern"]}',
   },
   "files.history": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"path":{"type":"string"},"match":{"type":"string","description":"text or regex that a commit adds or removes"},"ref":{"type":"string"},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object","required":["path"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"path":{"type":"string"},"match":{"type":"string","description":"text or regex a commit adds or removes"},"ref":{"type":"string"},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object","required":["path"]}',
   },
   "files.read": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"paths":{"type":"array","items":{"type":"string"}},"ref":{"type":"string"},"pr":{"type":"integer"},"startLine":{"type":"integer"},"endLine":{"type":"integer"},"match":{"type":"string","description":"text or regex, smart case"},"outline":{"type":"boolean"},"symbol":{"type":"string"},"cursor":{"type":"string"}},"type":"object"}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"paths":{"type":"array","items":{"type":"string"}},"ref":{"type":"string"},"pr":{"type":"integer"},"startLine":{"type":"integer"},"endLine":{"type":"integer"},"match":{"type":"string","description":"smart-case text or regex"},"outline":{"type":"boolean"},"symbol":{"type":"string"},"cursor":{"type":"string"}},"type":"object"}',
   },
   "files.tree": {
     takesRepo: true,
@@ -192,7 +192,7 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "commits.list": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"ref":{"type":"string"},"path":{"type":"string"},"author":{"type":"string"},"since":{"type":"string"},"show":{"type":"array","items":{"type":"string","enum":["body","files","pull"]}},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object"}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"ref":{"type":"string"},"path":{"type":"string"},"author":{"type":"string"},"since":{"type":"string","description":"date"},"show":{"type":"array","items":{"type":"string","enum":["body","files","pull"]}},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object"}',
   },
   "branches.create": {
     takesRepo: true,
@@ -240,15 +240,15 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "search.issues": {
     takesRepo: false,
-    json: '{"properties":{"query":{"type":"string"},"repo":{"type":"string","description":"owner/name"},"owner":{"type":"string"},"sort":{"type":"string","description":"created, updated, comments"},"show":{"type":"array","items":{"type":"string","enum":["author","assignees","dates","comments","pulls"]}},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object","required":["query"]}',
+    json: '{"properties":{"query":{"type":"string"},"repo":{"type":"string","description":"owner/name"},"owner":{"type":"string"},"sort":{"type":"string","description":"created updated comments"},"show":{"type":"array","items":{"type":"string","enum":["author","assignees","dates","comments","pulls"]}},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object","required":["query"]}',
   },
   "search.pulls": {
     takesRepo: false,
-    json: '{"properties":{"query":{"type":"string"},"repo":{"type":"string","description":"owner/name"},"owner":{"type":"string"},"sort":{"type":"string","description":"created, updated, comments"},"show":{"type":"array","items":{"type":"string","enum":["author","assignees","dates","comments","pulls","checks","review","size"]}},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object","required":["query"]}',
+    json: '{"properties":{"query":{"type":"string"},"repo":{"type":"string","description":"owner/name"},"owner":{"type":"string"},"sort":{"type":"string","description":"created updated comments"},"show":{"type":"array","items":{"type":"string","enum":["author","assignees","dates","comments","pulls","checks","review","size"]}},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object","required":["query"]}',
   },
   "search.repos": {
     takesRepo: false,
-    json: '{"properties":{"query":{"type":"string"},"repo":{"type":"string","description":"owner/name"},"owner":{"type":"string"},"sort":{"type":"string","description":"stars, updated"},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object","required":["query"]}',
+    json: '{"properties":{"query":{"type":"string"},"repo":{"type":"string","description":"owner/name"},"owner":{"type":"string"},"sort":{"type":"string","description":"stars updated"},"limit":{"type":"integer"},"cursor":{"type":"string"}},"type":"object","required":["query"]}',
   },
   "ci.artifacts": {
     takesRepo: true,
@@ -284,7 +284,7 @@ export const SCHEMAS: Record<string, { takesRepo: boolean; json: string }> = {
   },
   "ci.log": {
     takesRepo: true,
-    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"job":{"type":"integer"},"match":{"type":"string","description":"text or regex, smart case"},"startLine":{"type":"integer"},"endLine":{"type":"integer"},"cursor":{"type":"string"}},"type":"object","required":["job"]}',
+    json: '{"properties":{"repo":{"type":"string","description":"owner/name"},"job":{"type":"integer"},"match":{"type":"string","description":"smart-case text or regex"},"startLine":{"type":"integer"},"endLine":{"type":"integer"},"cursor":{"type":"string"}},"type":"object","required":["job"]}',
   },
   "ci.report": {
     takesRepo: true,

@@ -1,5 +1,5 @@
 import { createTools, toDialect } from "hubkeep";
-import { defineRead } from "hubkeep/define";
+import { defineRead, defineWrite } from "hubkeep/define";
 import { describe, expect, it } from "vitest";
 import * as z from "zod";
 import { all, pausing } from "../adapters/support/drivers.js";
@@ -61,6 +61,27 @@ describe("the compact definitions", () => {
       }
       for (const hint of descriptionsIn(fields)) expect(text).toContain(hint);
     }
+  });
+
+  it("let no field pass for an earlier one of another meaning", () => {
+    const input = z.object({
+      state: z.string(),
+      since: z.number(),
+      limit: z.number().describe("dollars"),
+      labels: z.boolean(),
+    });
+    const find = defineRead({ description: "Find costs.", input, read: () => 1 });
+    const move = defineWrite({
+      description: "Move the marker.",
+      input: z.object({ cursor: z.string() }),
+      plan: (payload) => ({ summary: "Move", payload }),
+      send: () => 1,
+    });
+    const text = descriptionsIn(compact({ operations: { costs: { find, move } } }).tools).join("\n");
+    expect(text).toContain("costs.find state!:text since!:number limit!(dollars) labels!:boolean #");
+    expect(text).toContain("costs.move cursor! #");
+    expect(text).toMatch(/pulls.diff .*since\(SHA.* context=function.*files.grep [^\n]* context:number/s);
+    expect(text).toMatch(/commits.list [^\n]*since\(date\)/);
   });
 
   it("give the types of an operation that has no brief, and all types after a wrong call", async () => {

@@ -31,7 +31,7 @@ const input = lazy(() =>
 );
 
 export const create = defineWrite({
-  description: "Make a commit. Prefer edits to content.",
+  description: "Commit files. Prefer edits to content.",
   brief: "prefer edits",
   details:
     "The commit is atomic, and never overwrites a concurrent push. Line endings, a BOM and file modes survive. GitHub signs it, unless it sets a mode, moves a binary or large file, or swaps a file and a folder, or GraphQL is not answering. Edits and moves also need `git.read`.",

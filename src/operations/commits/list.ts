@@ -33,7 +33,7 @@ export const list = defineList({
         ofKind("login", nonBlank(text(256))),
         "Only commits by this login or email address, or by `@me`.",
       ),
-      since: optional(timestamp(), "Only commits from this date (UTC) or time on."),
+      since: optional(timestamp(), "Only commits from this date (UTC) or time on.", "date"),
       show: commitShow(),
       ...paged(),
     }),

@@ -7,7 +7,7 @@ import { requiredTexts } from "./required-text.js";
 import { withoutEnding } from "./text.js";
 
 /** What a model is told about a pattern. */
-export const MATCH_HINT = "text or regex, smart case";
+export const MATCH_HINT = "smart-case text or regex";
 
 /** The same for people, to follow a sentence that says what the pattern selects. */
 export const MATCH_RULES =

@@ -114,7 +114,7 @@ export const history = defineRead({
       match: optional(
         pattern().refine((text) => !text.includes("\n"), "must be one line"),
         `Only commits that added or removed a matching line, with those lines. ${MATCH_RULES}`,
-        "text or regex that a commit adds or removes",
+        "text or regex a commit adds or removes",
       ),
       ...atRef(),
       ...paged(),

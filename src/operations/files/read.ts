@@ -116,7 +116,7 @@ async function readFiles(input: Asked, context: ReadContext, revision: Revision)
     context.seen.show(...files.flatMap((file) => sightingsOf(file, input.ref)));
     throw new GitHubError(
       "not_found",
-      `Not found in ${context.repo.fullName} at ${describeRevision(input)}: ${named}.${nearestHint(files[0]?.nearest)} Paths start at the root and match case. GitHub says the same of a repository that the token cannot see.${backslashHint(...paths)}`,
+      `Not found in ${context.repo.fullName} at ${describeRevision(input)}: ${named}.${nearestHint(files[0]?.nearest)} Paths start at the root, match case and take no glob. GitHub says the same of a repository that the token cannot see.${backslashHint(...paths)}`,
     );
   }
   if (files.length === 1 && files[0]?.type === "too-large") {
@@ -131,7 +131,7 @@ async function readFiles(input: Asked, context: ReadContext, revision: Revision)
 }
 
 export const read = defineRead({
-  description: "Read files (a.ts:10-40 for lines) or folders.",
+  description: "Read files or folders; a.ts:10-40 for lines.",
   brief: "a.ts:10-40 for lines",
   details:
     "A tool numbers the lines. A path that is missing or too large is marked so beside the others. The call fails only if every path is missing, or its one file is too large.",

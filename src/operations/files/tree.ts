@@ -82,7 +82,7 @@ function withoutImplied(entries: TreeEntry[]): TreeEntry[] {
 
 export const tree = defineRead({
   description: "List files recursively.",
-  brief: "glob like **/*.ts",
+  brief: "like **/*.ts",
   details: "A tree that GitHub truncates is read subtree by subtree.",
   input: () =>
     z.strictObject({

@@ -123,7 +123,7 @@ export const create = defineWrite({
       base: optional(branch(), "The branch to merge into. Default: the default branch."),
       body: optional(body(), "The description, in Markdown."),
       draft: optional(z.boolean(), "Opens it as a draft."),
-      reviewers: optional(reviewers(), "Logins, and teams as `org/team`."),
+      reviewers: optional(reviewers(), "Logins, and teams as `org/team`.", "or org/team"),
       changes: optional(
         changes(),
         "Makes the branch `head` from `base`, with one commit of these, as `commits.create` takes them.",

@@ -53,7 +53,11 @@ export const update = defineWrite({
       ...onPull(),
       ...updateFields(),
       base: optional(branch(), "The new base branch."),
-      addReviewers: optional(reviewers(), "Logins, and teams as `org/team`, to ask for a review."),
+      addReviewers: optional(
+        reviewers(),
+        "Logins, and teams as `org/team`, to ask for a review.",
+        "or org/team",
+      ),
       stage: optional(z.enum(["draft", "ready"]), "Converts it to a draft, or marks it ready for review."),
     }),
   tokenScopes:

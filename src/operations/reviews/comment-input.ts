@@ -27,7 +27,7 @@ export const reviewComment = lazy(() =>
       quote: optional(
         exact(MAX_BODY_CHARACTERS),
         "The text of the line, instead of its number. Given both, they must agree.",
-        "its text, instead of line",
+        "its text instead of line",
       ),
       body: documented(nonBlank(body()), "The comment, in Markdown."),
     })

@@ -53,7 +53,7 @@ export function itemSearch(
   const [kind = "issue"] = kinds;
   return {
     ...(kinds.length === 1 && {
-      sortHint: "created, updated, comments",
+      sortHint: "created updated comments",
       more: { ...MORE[kind], detail: (context, hits, show) => detailRows(context, kind, hits, show) },
     }),
     path: route`/search/issues`,

@@ -19,7 +19,7 @@ export const repos = defineSearch<RawRepository, RepositorySummary>({
     updated: (raw) => timeOf(raw.pushed_at),
     "help-wanted-issues": undefined,
   },
-  sortHint: "stars, updated",
+  sortHint: "stars updated",
   finds: "gh.read",
   ignoresDefaultRepo: true,
   origin: (raw) => ({ fullName: raw.full_name, isPrivate: raw.private, need: needs.metadata }),

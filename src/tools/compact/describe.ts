@@ -10,27 +10,26 @@ const NOTATION = "Lines give op and args, explained once; ! required.";
 /** With the space, a module's name is one token. */
 const LINE_BREAK = "\n ";
 
-/** What most operations take, in words, and the fields that their signatures can therefore leave out. */
-function commonFields(
-  offers: readonly Offer[],
-  defaultRepo?: string,
-): { sentence: string; fields: string[] } {
-  const havingField = (name: string): Offer[] => offers.filter(({ fields }) => name in fields.properties);
+/** Whether a field is one that {@link commonFields} explains. An operation of one's own may give the name another meaning. */
+function isCommon({ entry, fields }: Offer, name: string): boolean {
+  if (name === "repo") return true;
+  if (entry.operation.kind === "write") return false;
+  const { description, default: usual } = fields.properties[name] ?? {};
+  const saysNoMore = !description && usual === undefined && !fields.required?.includes(name);
+  return name === "cursor" || (name === "limit" && saysNoMore);
+}
+
+/** What most operations take, in words, so that their signatures can leave it out. */
+function commonFields(offers: readonly Offer[], defaultRepo?: string): string {
+  const someTake = (name: string): boolean =>
+    offers.some((offer) => name in offer.fields.properties && isCommon(offer, name));
   const isRequired = offers.some((offer) => offer.fields.required?.includes("repo"));
   const repo = isRequired
     ? "repo!(owner/name)"
     : `repo(${defaultRepo ? `default ${defaultRepo}` : "owner/name"})`;
-  // Another operation's `limit` could mean anything, so it is left out only if all of them page.
-  const limited = havingField("limit");
-  const allPage = limited.length > 0 && limited.every((offer) => "cursor" in offer.fields.properties);
-  const clauses = [
-    havingField("repo").length > 0 && `Most take ${repo}.`,
-    allPage && "Lists take limit, cursor.",
-  ];
-  return {
-    sentence: clauses.filter(Boolean).join(" "),
-    fields: ["repo", "cursor", ...(allPage ? ["limit"] : [])],
-  };
+  return [someTake("repo") && `Most take ${repo}.`, someTake("limit") && "Lists take limit, cursor."]
+    .filter(Boolean)
+    .join(" ");
 }
 
 /** Joins lines into as few texts as hosts accept. A line that is too long by itself goes on in the next text. */
@@ -54,9 +53,8 @@ export function describeOffers(
   offers: readonly Offer[],
   defaultRepo?: string,
 ): { description: string; inputSchema: ObjectSchema } {
-  const { sentence, fields } = commonFields(offers, defaultRepo);
-  const opening = `${purpose} ${NOTATION} ${sentence}`.replace(/\s+/g, " ").trim();
-  const [description = "", ...texts] = pack([opening, ...shortSignatures(offers, fields)]);
+  const opening = `${purpose} ${NOTATION} ${commonFields(offers, defaultRepo)}`.replace(/\s+/g, " ").trim();
+  const [description = "", ...texts] = pack([opening, ...shortSignatures(offers, isCommon)]);
   // The texts follow the schema's own order. That of a list's items is used only if the parameters' do not suffice.
   const [ofCalls, ...more] = texts.map((text) => ({ description: text }));
   const ofCall = more.length > 2 && more.shift();

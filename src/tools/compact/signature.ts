@@ -10,7 +10,7 @@ export interface Offer {
 /** What a signature prints of a field's type and of its hint. Each is given in full, and may be empty. */
 export interface Shortener {
   /** Undefined to spell it out, with its own fields shortened in turn. */
-  type(name: string, type: string): string | undefined;
+  type(name: string, type: string, field: JsonSchema): string | undefined;
   hint(name: string, hint: string): string;
 }
 
@@ -50,7 +50,7 @@ function hintOf(field: JsonSchema): string {
 /** Each field as a signature gives it: `!` if it is required, its type, and its hint in brackets. */
 export function membersOf({ properties = {}, required = [] }: JsonSchema, shorten = IN_FULL): string[] {
   return Object.entries(properties).map(([name, field]) => {
-    const type = shorten.type(name, typeOf(field, IN_FULL)) ?? typeOf(field, shorten);
+    const type = shorten.type(name, typeOf(field, IN_FULL), field) ?? typeOf(field, shorten);
     return `${name}${required.includes(name) ? "!" : ""}${type}${shorten.hint(name, hintOf(field))}`;
   });
 }
