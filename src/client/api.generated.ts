@@ -244,7 +244,7 @@ export interface FilesModule {
   grep(input: FilesGrepInput, options?: CallOptions): Promise<GrepMatches>;
   /** The commits that changed a file, newest first, across renames. It takes a folder too, without `match` and without following renames. With `match`, a call searches up to 100 commits for each of `limits.maxPages`, and `next` goes on from there. */
   history(input: FilesHistoryInput, options?: CallOptions): Promise<Page<FileCommit>>;
-  /** Read files (a.ts:10-40 for lines) or folders. A tool numbers the lines. A path that is missing or too large is marked so beside the others. The call fails only if every path is missing, or its one file is too large. */
+  /** Read files or folders; a.ts:10-40 for lines. A tool numbers the lines. A path that is missing or too large is marked so beside the others. The call fails only if every path is missing, or its one file is too large. */
   read(input?: FilesReadInput, options?: CallOptions): Promise<FileContents>;
   /** List files recursively. A tree that GitHub truncates is read subtree by subtree. */
   tree(input?: FilesTreeInput, options?: CallOptions): Promise<FileTree>;
@@ -254,7 +254,7 @@ export interface FilesModule {
 export interface CommitsModule {
   /** The commits and diff that head adds to base. It reads 100 commits for each of `limits.maxPages`, and GitHub gives at most 300 files. `incomplete` says when there are more. */
   compare(input: CommitsCompareInput, options?: CallOptions): Promise<Comparison>;
-  /** Make a commit. Prefer edits to content. The commit is atomic, and never overwrites a concurrent push. Line endings, a BOM and file modes survive. GitHub signs it, unless it sets a mode, moves a binary or large file, or swaps a file and a folder, or GraphQL is not answering. Edits and moves also need `git.read`. */
+  /** Commit files. Prefer edits to content. The commit is atomic, and never overwrites a concurrent push. Line endings, a BOM and file modes survive. GitHub signs it, unless it sets a mode, moves a binary or large file, or swaps a file and a folder, or GraphQL is not answering. Edits and moves also need `git.read`. */
   create(input: CommitsCreateInput, options?: CallOptions): Promise<CreatedCommit>;
   /** A commit's message and diff. Well-known lock files show as stats only, unless `paths` names them. */
   get(input: CommitsGetInput, options?: CallOptions): Promise<CommitDetails>;
@@ -462,7 +462,7 @@ export interface ReposPlans {
 
 /** The dry runs of `github.plan.commits`, which send no write and ask nobody. */
 export interface CommitsPlans {
-  /** Make a commit. Prefer edits to content. The commit is atomic, and never overwrites a concurrent push. Line endings, a BOM and file modes survive. GitHub signs it, unless it sets a mode, moves a binary or large file, or swaps a file and a folder, or GraphQL is not answering. Edits and moves also need `git.read`. */
+  /** Commit files. Prefer edits to content. The commit is atomic, and never overwrites a concurrent push. Line endings, a BOM and file modes survive. GitHub signs it, unless it sets a mode, moves a binary or large file, or swaps a file and a folder, or GraphQL is not answering. Edits and moves also need `git.read`. */
   create(input: CommitsCreateInput, options?: CallOptions): Promise<CompletePlan>;
 }
 

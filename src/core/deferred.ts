@@ -25,7 +25,7 @@ function inTurn(importCode: () => Promise<void>): Promise<void> {
   return new Promise((start) => {
     waiting.push(start);
     imports.add(importCode);
-    Promise.all([...imports].map((one) => one())).then(() => {
+    void Promise.all([...imports].map((one) => one())).then(() => {
       for (const startOne of waiting.splice(0, waiting.indexOf(start) + 1)) startOne();
       if (waiting.length === 0) imports.clear();
     });
@@ -36,6 +36,7 @@ function inTurn(importCode: () => Promise<void>): Promise<void> {
 export function deferring<Code extends object>(load: () => Promise<Code>): Deferring<Code> {
   let code: Code | undefined;
   let failure: unknown;
+  /** It never rejects, since other calls wait for it too. */
   async function importCode(): Promise<void> {
     try {
       code ??= await load();

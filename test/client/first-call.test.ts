@@ -23,7 +23,12 @@ async function unused() {
     limits: { writeSpacingMs: 0 },
   });
   const [tool] = createTools(github, { include: ["issues.comment"] });
-  return { github, tool, started, bodies: () => issues.map(({ comments }) => comments.map(({ body }) => body)) };
+  return {
+    github,
+    tool,
+    started,
+    bodies: () => issues.map(({ comments }) => comments.map(({ body }) => body)),
+  };
 }
 
 it("sends what each of the first calls was given, though the caller reuses its objects", async () => {
@@ -91,7 +96,10 @@ it("lets no method overtake the first call of a tool", async () => {
   const { github, tool, started } = await unused();
   await github.repos.get({}, { callId: "loads" });
   const input = { number: 1, body: "Hi" };
-  await Promise.all([tool.call(input, { callId: "tool" }), github.issues.comment(input, { callId: "method" })]);
+  await Promise.all([
+    tool.call(input, { callId: "tool" }),
+    github.issues.comment(input, { callId: "method" }),
+  ]);
   expect(started).toEqual(["loads", "tool", "method"]);
 });
 

@@ -129,6 +129,11 @@ describe("the compact definitions", () => {
 });
 
 describe("github_query", () => {
+  it("says that files.read takes no glob, since the paths of other reads do", async () => {
+    const { output } = await compact().query.call({ op: "files.read", args: { paths: ["*.ts"] } });
+    expect(output).toContain("take no glob");
+  });
+
   it("gives each call's own output, and a failure in its place", async () => {
     const { query, repo, tool } = compact();
     const { number } = repo.addIssue({ title: "Broken", body: "It fails." });
