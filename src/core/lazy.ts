@@ -8,10 +8,12 @@ export function lazy<Value>(build: () => Value): () => Value {
 }
 
 /** A value for each owner, such as a call or a client, that is built when first asked for and lives as long as it. */
-export function lazyPer<Owner extends object, Value>(build: () => Value): (owner: Owner) => Value {
+export function lazyPer<Owner extends object, Value>(
+  build: (owner: Owner) => Value,
+): (owner: Owner) => Value {
   const values = new WeakMap<Owner, Value>();
   return (owner) => {
-    const value = values.get(owner) ?? build();
+    const value = values.get(owner) ?? build(owner);
     values.set(owner, value);
     return value;
   };

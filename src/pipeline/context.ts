@@ -30,8 +30,10 @@ export function createContext(
   const { rules, limits, defaultRepo, transport } = call.client;
   const lastingOnly = { lasting: verdict.memory.lasting, once: [] };
   const authorized = verdict.rulings.map(({ need }) => need);
+  // A list decides on each of its items, and only a call whose owner was looked up has anything to find here.
+  const lookedUp = authorized.some(({ isByViewer }) => isByViewer !== undefined) ? authorized : [];
   function decisionOn(permission: TypedPermission): string {
-    const sameItem = authorized.find(
+    const sameItem = lookedUp.find(
       (need) => spell({ ...need, action: permission.action }) === spell(permission),
     );
     return decide(rules, lastingOnly, { ...permission, isByViewer: sameItem?.isByViewer }).decision;

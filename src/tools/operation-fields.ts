@@ -1,3 +1,4 @@
+import { lazyPer } from "../core/lazy.js";
 import type { ListedOperation, NamedOperation } from "../define/named.js";
 import type { Client } from "../pipeline/call.js";
 import { usesDefaultRepo } from "../pipeline/validate.js";
@@ -23,10 +24,10 @@ function withNumbers({ required = [], ...schema }: ObjectField): ObjectField {
 }
 
 /** The fields that a model gives to an operation, where the client has a default repository. */
-export function usualFieldsOf({ name, operation }: NamedOperation): ObjectField {
+export const usualFieldsOf = lazyPer(({ name, operation }: NamedOperation): ObjectField => {
   const fields = toolSchema(operation.input, operation.requiredOfModels?.({}));
   return TAKE_NUMBERS.includes(name) ? withNumbers(fields) : fields;
-}
+});
 
 function forClient<Schema extends { required?: string[] }>(
   client: Client,
