@@ -32,6 +32,16 @@ describe("the plan after an approval", COUNTING, () => {
     });
   });
 
+  it("of a review reads every page of the earlier comments at once", async () => {
+    const { github, repo, sandbox } = setUp();
+    const pull = repo.addPull({ changes: { "a.txt": "a\n" } });
+    const place = { path: "a.txt", line: 1 };
+    for (const index of range(101)) pull.addThread({ ...place, comments: [`Point ${index}.`] });
+    const comments = [{ ...place, body: "Another point." }];
+    const submit = () => github.reviews.submit({ number: pull.number, event: "COMMENT", comments });
+    expect(await trafficOf(sandbox, submit)).toMatchObject({ roundTrips: 4, requests: 9 });
+  });
+
   it("sees a change that only a read which was begun early shows", async () => {
     const { github, repo, sandbox } = setUp({
       approve() {
