@@ -70,8 +70,9 @@ export function itemAt(text: string): { repo: string; number: number } | undefin
 export function textsOnPage({ sightings }: Shown, page: ShownText): ShownText[] {
   return sightings.flatMap(({ name, text }) => {
     if (!text) return [];
-    const [start, end] = rangeOf(text, page.body) ?? [0, page.body.length];
+    const { body } = page.section;
+    const [start, end] = rangeOf(text, body) ?? [0, body.length];
     const within = (offset: number): number => Math.min(Math.max(offset, start), end) - start;
-    return { name, body: page.body.slice(start, end), from: within(page.from), to: within(page.to) };
+    return { name, section: { body: body.slice(start, end) }, from: within(page.from), to: within(page.to) };
   });
 }

@@ -1,4 +1,4 @@
-import { lineFinder } from "./lines.js";
+import { lineFinder } from "../core/line-finder.js";
 import type { Found, Outline } from "./types.js";
 
 // C and C++ cannot be parsed without expanding their macros, and one that a grammar stumbles on can cost it the rest of

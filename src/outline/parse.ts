@@ -1,7 +1,7 @@
 import type { Parser, SyntaxNode, Tree } from "@lezer/common";
+import { lineFinder } from "../core/line-finder.js";
 import { sleep } from "../core/wait.js";
 import { GRAMMARS, type Grammar } from "./grammars.js";
-import { lineFinder } from "./lines.js";
 import type { Found, Outline } from "./types.js";
 
 /** Real code takes far less, but recovering from error after error is slow. */

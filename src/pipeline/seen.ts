@@ -1,5 +1,6 @@
 import { GitHubError, invalidInput } from "../core/errors.js";
 import { sha256 } from "../core/hash.js";
+import { lazyPer } from "../core/lazy.js";
 import { DAY_MS, storeKey } from "../core/store.js";
 import type { Replacement, Seen, Sighting } from "../define/seen.js";
 import type { ShownText } from "../render/clip.js";
@@ -26,6 +27,8 @@ const SHARED_FOR_MS = 7 * DAY_MS;
 async function shortHash(text: string): Promise<string> {
   return `h${(await sha256(text)).slice(0, 15)}`;
 }
+
+const showsFolds = lazyPer(({ body }: ShownText["section"]) => hasFoldMarker(body));
 
 async function stateOf({ text = "", version, place, only, isBlind, isFolded }: Shown): Promise<SeenState> {
   return {
@@ -113,7 +116,7 @@ export class Sightings implements Seen {
       const text = page?.texts.find(({ name }) => name === sighting.name);
       const isOnPage = text !== undefined && text.to > text.from;
       if (page && !page.isFirst && !isOnPage) return [];
-      const isFolded = isOnPage ? hasFoldMarker(text.body) : undefined;
+      const isFolded = isOnPage ? showsFolds(text.section) : undefined;
       return [{ ...sighting, only: stretchesOf(sighting, text), isFolded }];
     });
     // A store that is down does not fail the read. The older state remains, which can only make a later write

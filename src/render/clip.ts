@@ -90,7 +90,8 @@ export function continuation(cursor: string, midLine = false): string {
 export interface ShownText {
   /** The section's `shows`. */
   name: string;
-  body: string;
+  /** The same object for each page of a long text, so that what is worked out from it can be kept. */
+  section: Pick<Displayed, "body">;
   from: number;
   to: number;
 }
@@ -101,12 +102,13 @@ export function shownTexts(
   start: Omit<Cut, "midLine">,
   cut: Cut | undefined,
 ): ShownText[] {
-  return sections.flatMap(({ shows: name, body }, index) => {
+  return sections.flatMap((section, index) => {
+    const { shows: name, body } = section;
     const offsetAt = (place: Omit<Cut, "midLine"> | undefined): number => {
       if (!place || place.section > index) return body.length;
       return place.section === index ? place.offset : 0;
     };
-    return name === undefined ? [] : { name, body, from: offsetAt(start), to: offsetAt(cut) };
+    return name === undefined ? [] : { name, section, from: offsetAt(start), to: offsetAt(cut) };
   });
 }
 
