@@ -1,4 +1,5 @@
-import { type NamedOperation, operations, registry } from "../../src/operations/registry.js";
+import type { NamedOperation } from "../../src/define/named.js";
+import { operations, registry } from "../../src/operations/registry.js";
 import { pascalCase, type Shape, shapesOf } from "./inputs.js";
 import { readResults } from "./results.js";
 

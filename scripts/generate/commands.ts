@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { kebab, shellWord } from "../../src/cli/names.js";
 import type { Command, Flag } from "../../src/cli/types.js";
+import type { NamedOperation } from "../../src/define/named.js";
 import type { JsonSchema } from "../../src/index.js";
-import { type NamedOperation, operations } from "../../src/operations/registry.js";
+import { operations } from "../../src/operations/registry.js";
 import { asJson, SCENARIOS } from "../../src/testing/scenarios/index.js";
 import type { Some } from "../../src/testing/scenarios/types.js";
 import { usualFieldsOf } from "../../src/tools/operation-fields.js";

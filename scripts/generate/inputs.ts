@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { NamedOperation } from "../../src/operations/registry.js";
+import type { NamedOperation } from "../../src/define/named.js";
 
 type Schema = z.core.JSONSchema.JSONSchema;
 

@@ -1,5 +1,5 @@
-import { toolName } from "../../src/define/named.js";
-import { type NamedOperation, operations, registry } from "../../src/operations/registry.js";
+import { type NamedOperation, toolName } from "../../src/define/named.js";
+import { operations, registry } from "../../src/operations/registry.js";
 import { row, tableHead } from "../../src/render/markdown.js";
 import { type Shape, shapesOf } from "./inputs.js";
 

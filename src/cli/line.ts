@@ -15,6 +15,8 @@ export interface Line {
   help?: "short" | "full";
 }
 
+const HELP_FLAG = /^(?:-h|--help)$/;
+
 export function splitLine(args: readonly string[]): Line {
   const tokens = tokensOf(args, Object.values(OPTIONS));
   const words = tokens.filter((token) => token.kind === "positional");
@@ -26,7 +28,7 @@ export function splitLine(args: readonly string[]): Line {
   const taken = [helpWord, first, verbWord].map((word) => word?.index);
   const start = first?.index ?? 0;
   const hasHelpFlag = tokens.some(
-    (token) => token.kind === "option" && /^(?:-h|--help)$/.test(args[token.index] ?? ""),
+    (token) => token.kind === "option" && HELP_FLAG.test(args[token.index] ?? ""),
   );
   return {
     module,
@@ -54,7 +56,7 @@ function lineAfterPlus(args: readonly string[]): Line {
 /** Only the command's own flags tell whether a `-h` is the value of one, as in `--match -h`. */
 export function asksForHelp({ command, args }: { command: Command; args: string[] }): boolean {
   return tokensOf(args, optionsOf(command)).some(
-    (token) => token.kind === "option" && (/^(?:-h|--help)$/.test(token.rawName) || token.value === "--help"),
+    (token) => token.kind === "option" && (HELP_FLAG.test(token.rawName) || token.value === "--help"),
   );
 }
 

@@ -61,3 +61,7 @@ export function firstFew<Item>(items: readonly Item[], most: number, show: (item
     .join(", ");
   return items.length > most ? `${named} and ${items.length - most} more` : named;
 }
+
+export function snakeCase(name: string): string {
+  return name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
+}

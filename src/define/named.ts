@@ -1,3 +1,4 @@
+import { snakeCase } from "../core/wording.js";
 import type { OwnAction } from "../permissions/language.js";
 import { needFor } from "../permissions/needs.js";
 import type { Access } from "../permissions/types.js";
@@ -26,7 +27,7 @@ export interface NamedOperation extends ListedOperation {
 }
 
 export function toolName({ module, method }: Pick<NamedOperation, "module" | "method">): string {
-  return `github_${module}_${method}`.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
+  return snakeCase(`github_${module}_${method}`);
 }
 
 function withOwnAction(name: string, operation: Operation): Operation {

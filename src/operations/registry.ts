@@ -42,6 +42,4 @@ export const registry = {
   gists,
 };
 
-export type { NamedOperation };
-
 export const operations: readonly NamedOperation[] = nameOperations(registry);

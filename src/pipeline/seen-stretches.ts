@@ -18,7 +18,7 @@ function linesBefore(section: ShownText["section"], offset: number): number {
 /** The stretches of a sighting that a page holds. Without `shown`, all that the sighting gives. */
 export function stretchesOf({ part }: Sighting, shown?: ShownText): Stretch[] | undefined {
   if (shown?.section.body === "") return stretchesOf({ name: "", part });
-  if (!part) return shown && [[shown.from, shown.to].map((at) => at / shown.section.body.length) as Stretch];
+  if (!part) return shown && [[shown.from / shown.section.body.length, shown.to / shown.section.body.length]];
   const [from, to] = shown
     ? [linesBefore(shown.section, shown.from), linesBefore(shown.section, shown.to)]
     : [0, Infinity];

@@ -1,4 +1,4 @@
-import type { NamedOperation } from "../operations/registry.js";
+import type { NamedOperation } from "../define/named.js";
 import { type Call, type Client, withCall } from "../pipeline/call.js";
 import type { ToolMode } from "../pipeline/context.js";
 import { asShownToModel, dryRun } from "../pipeline/dry-run.js";

@@ -1,7 +1,7 @@
 import { sameName } from "../../core/names.js";
 import { findRegions } from "../../render/gfm/regions.js";
 import { outside } from "../../render/gfm/spans.js";
-import { type AuthoredNode, loginOf, nodesOf } from "../common/graphql.js";
+import { type AuthoredNode, holdsAll, loginOf, nodesOf } from "../common/graphql.js";
 import { authorshipOf } from "../common/users.js";
 import type { Authorship } from "../types.js";
 import type { HitNode } from "./inbox-search.js";
@@ -34,7 +34,7 @@ function isBy({ author }: Written, login: string): boolean {
 /** The latest comments, oldest first. The description comes before them if no comment lies between. */
 function conversationOf(node: HitNode): { texts: Written[]; isWhole: boolean } {
   const comments = nodesOf(node.comments);
-  const isWhole = node.comments?.totalCount === comments.length;
+  const isWhole = holdsAll(node.comments);
   return { texts: isWhole ? [node, ...comments] : comments, isWhole };
 }
 

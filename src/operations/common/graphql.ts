@@ -16,6 +16,11 @@ export function nodesOf<Node>(connection: Connection<Node> | null | undefined): 
   return connection?.nodes?.filter((node) => node !== null) ?? [];
 }
 
+/** Whether it holds every node. The query must have asked for `totalCount`. */
+export function holdsAll(connection: Connection<unknown> | null | undefined): boolean {
+  return nodesOf(connection).length === connection?.totalCount;
+}
+
 export function nextOf(connection: Connection<unknown> | null | undefined): string | undefined {
   return (connection?.pageInfo?.hasNextPage && connection.pageInfo.endCursor) || undefined;
 }
@@ -44,6 +49,11 @@ export interface RepositoryQuery extends QueryOptions {
   fields: string;
   /** Each variable's GraphQL type and value. */
   variables?: Record<string, [type: string, value: unknown]>;
+}
+
+/** Variables that are all required strings. */
+export function stringVariables(values: Record<string, unknown>): NonNullable<RepositoryQuery["variables"]> {
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, ["String!", value]]));
 }
 
 /** Typed variables as a query declares them, and as they are sent. */

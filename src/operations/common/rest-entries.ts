@@ -1,4 +1,5 @@
 import { GitHubError, quoted, undefinedOn } from "../../core/errors.js";
+import { folderOf } from "../../core/names.js";
 import { route } from "../../core/route.js";
 import type { Source } from "../../define/operation.js";
 import { MOST_QUERIED_BYTES, readBlob, toText } from "./blob.js";
@@ -65,7 +66,7 @@ export async function getEntries(
   { files = [], others = [] }: WantedPaths,
 ): Promise<Entries> {
   const paths = [...files, ...others];
-  const folders = new Set(paths.map((path) => path.slice(0, path.lastIndexOf("/") + 1)));
+  const folders = new Set(paths.map(folderOf));
   const listed = new Map((await listFolders(source, commit, [...folders])).map((raw) => [raw.path, raw]));
   const mostBytes = Math.min(MOST_QUERIED_BYTES, source.limits.maxFileBytes);
   async function entryAt(path: string, index: number): Promise<[string, PathEntry | undefined]> {

@@ -1,12 +1,7 @@
-import { baseName } from "../../core/names.js";
+import { baseName, folderOf } from "../../core/names.js";
 import { literal } from "../../render/markdown.js";
 import { shortSha } from "../common/format.js";
 import type { TreeEntry } from "./types.js";
-
-/** With its final slash, or empty for the root. */
-export function folderOf(path: string): string {
-  return path.slice(0, path.lastIndexOf("/") + 1);
-}
 
 /** The entries of each folder, in the order in which they come. */
 export function byFolder<Entry extends { path: string }>(entries: readonly Entry[]): Map<string, Entry[]> {

@@ -1,7 +1,6 @@
 import { hasCode, quoted } from "../../core/errors.js";
-import { baseName } from "../../core/names.js";
+import { baseName, folderOf } from "../../core/names.js";
 import type { Context, Source } from "../../define/operation.js";
-import { folderOf } from "./listing.js";
 import type { FileContent, TreeEntry } from "./types.js";
 import { listAtOnce } from "./walk.js";
 

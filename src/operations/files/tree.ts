@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { GitHubError, hasCode, invalidInput, quoted } from "../../core/errors.js";
 import { MAX_GLOB_LENGTH } from "../../core/glob.js";
+import { folderOf } from "../../core/names.js";
 import { backslashHint } from "../../core/path-patterns.js";
 import type { Chunk } from "../../core/sequence.js";
 import { defineRead } from "../../define/define.js";
@@ -19,7 +20,7 @@ import {
   type Revision,
 } from "../common/revision.js";
 import { compileTreeGlob, foldersForTreeGlob } from "./glob.js";
-import { byFolder, entryName, folderLabel, folderOf, treeLines } from "./listing.js";
+import { byFolder, entryName, folderLabel, treeLines } from "./listing.js";
 import { lookUpHint } from "./nearest.js";
 import type { FileTree, TreeEntry } from "./types.js";
 import { walkTree } from "./walk.js";

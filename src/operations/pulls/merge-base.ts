@@ -1,6 +1,6 @@
 import { route } from "../../core/route.js";
 import type { Source } from "../../define/operation.js";
-import { type Connection, nodesOf } from "../common/graphql.js";
+import { type Connection, holdsAll, nodesOf } from "../common/graphql.js";
 import { queryPull, type RawPull } from "../common/pull.js";
 import { unlessShortcutFails } from "../common/shortcut.js";
 
@@ -22,10 +22,6 @@ export interface MergeBase {
   sha: string;
 }
 
-function isWhole(connection: Connection<unknown>): boolean {
-  return nodesOf(connection).length === connection.totalCount;
-}
-
 /**
  * The merge base is a parent of one of the pull request's commits, and not one of them itself. Often there is only one
  * such parent, or the base is among them. Otherwise this is undefined, and it takes a comparison to tell.
@@ -42,7 +38,7 @@ export async function queryMergeBase(source: Source, number: number): Promise<Me
   if (!commits.some(({ oid }) => oid === head)) return undefined;
   if (outside.has(base)) return { head, base, sha: base };
   const [sha] = outside;
-  const isAllSeen = isWhole(node.commits) && commits.every(({ parents }) => isWhole(parents));
+  const isAllSeen = holdsAll(node.commits) && commits.every(({ parents }) => holdsAll(parents));
   return sha && outside.size === 1 && isAllSeen ? { head, base, sha } : undefined;
 }
 

@@ -22,13 +22,13 @@ export interface WithPulls {
 const COMMITS_PER_QUERY = 100;
 
 /** Off the default branch, the open pull requests that hold a commit come too. The one that merged it is older. */
-export const PULLS_OF_COMMIT = `...on Commit{associatedPullRequests(first:5){nodes{number title url mergedAt mergeCommit{oid}
+export const PULLS_FOR_NOTES = `...on Commit{associatedPullRequests(first:5){nodes{number title url mergedAt mergeCommit{oid}
 repository{nameWithOwner} ${AUTHOR} labels(first:20){nodes{name}}}}}`;
 
 async function queryPulls(source: Source, commits: readonly string[]): Promise<[string, PullNode[]][]> {
   const found = await queryRepository<Record<string, WithPulls | null>>(source, {
     fields: commits
-      .map((sha, index) => `c${index}:object(oid:${JSON.stringify(sha)}){${PULLS_OF_COMMIT}}`)
+      .map((sha, index) => `c${index}:object(oid:${JSON.stringify(sha)}){${PULLS_FOR_NOTES}}`)
       .join(" "),
   });
   return commits.map((sha, index) => [sha, nodesOf(found[`c${index}`]?.associatedPullRequests)]);

@@ -1,8 +1,8 @@
 import type { Source } from "../../define/operation.js";
 import type { RawCommit } from "../commits/commit.js";
-import { type Connection, nodesOf, queryRepository } from "../common/graphql.js";
+import { type Connection, nodesOf, queryRepository, stringVariables } from "../common/graphql.js";
 import { unlessShortcutFails } from "../common/shortcut.js";
-import { PULLS_OF_COMMIT, type PullNode, type WithPulls } from "./merged-pulls.js";
+import { PULLS_FOR_NOTES, type PullNode, type WithPulls } from "./merged-pulls.js";
 
 interface CommitNode extends WithPulls {
   oid: string;
@@ -38,7 +38,7 @@ export interface QueriedRange {
 const MAY_BE_A_SHA = /^[0-9a-f]{4,64}$|^HEAD$/i;
 
 const FIELDS = `start:ref(qualifiedName:$from){compare(headRef:$to){status aheadBy headTarget{oid}
-commits(first:100){nodes{oid message url authoredDate author{name user{login}} parents(first:2){nodes{oid}} ${PULLS_OF_COMMIT}}}}}
+commits(first:100){nodes{oid message url authoredDate author{name user{login}} parents(first:2){nodes{oid}} ${PULLS_FOR_NOTES}}}}}
 defaultBranchRef{target{oid}}
 fromTag:ref(qualifiedName:$fromTag){name} fromBranch:ref(qualifiedName:$fromBranch){name}
 toTag:ref(qualifiedName:$toTag){name} toBranch:ref(qualifiedName:$toBranch){name}`;
@@ -70,7 +70,7 @@ export async function queryRange(
   };
   const node = await queryRepository<RangeNode>(source, {
     fields: FIELDS,
-    variables: Object.fromEntries(Object.entries(names).map(([key, name]) => [key, ["String!", name]])),
+    variables: stringVariables(names),
   }).catch(unlessShortcutFails);
   const compared = node?.start?.compare;
   if (!node || !compared) return undefined;

@@ -1,6 +1,6 @@
 import { isFullSha, shortBranch } from "../../core/names.js";
 import type { Source } from "../../define/operation.js";
-import { queryRepository } from "../common/graphql.js";
+import { queryRepository, stringVariables } from "../common/graphql.js";
 import { exactRef, qualifiedBranch, type RawRef, readRef } from "../common/refs.js";
 import { unlessShortcutFails } from "../common/shortcut.js";
 import { findReleasesByRest } from "./find.js";
@@ -60,9 +60,7 @@ async function querySurvey(
     // Unlike REST, this finds a draft by the tag that it will have.
     fields: `release(tagName:$tag){tagName} latestRelease{tagName} defaultBranchRef${REF}
 ${asked.map(([alias]) => `${alias}:ref(qualifiedName:$${alias})${REF}`).join(" ")}`,
-    variables: Object.fromEntries(
-      [["tag", tag], ...asked].map(([alias, name]) => [alias, ["String!", name]]),
-    ),
+    variables: stringVariables({ tag, ...Object.fromEntries(asked) }),
   }).catch(unlessShortcutFails);
   if (!node?.defaultBranchRef || (node.release && node.release.tagName !== tag)) return undefined;
 

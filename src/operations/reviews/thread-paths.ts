@@ -1,6 +1,6 @@
 import { fingerprint } from "../../core/hash.js";
 import type { Context } from "../../define/operation.js";
-import { type Connection, nodesOf } from "../common/graphql.js";
+import { type Connection, holdsAll, nodesOf } from "../common/graphql.js";
 import type { RawPull } from "../common/pull.js";
 
 // Reading a diff notes which files have a thread, so that a review of other files need not read the comments to rule
@@ -25,7 +25,7 @@ export async function noteThreadPaths(
   node: ThreadPathsNode | undefined,
 ): Promise<void> {
   const paths = nodesOf(node?.reviewThreads).map(({ path }) => path);
-  if (pull.review_comments !== 0 && paths.length !== node?.reviewThreads.totalCount) return;
+  if (pull.review_comments !== 0 && !holdsAll(node?.reviewThreads)) return;
   const marks = await Promise.all([...new Set(paths)].map(fingerprint));
   context.seen.show({ name: nameOf(pull.number), version: [revisionOf(pull), ...marks].join(" ") });
 }

@@ -1,4 +1,4 @@
-import type { NamedOperation } from "../registry.js";
+import type { NamedOperation } from "../../define/named.js";
 import { codeSearch } from "./code.js";
 import { defineSearch } from "./define-search.js";
 import { itemSearch } from "./items.js";

@@ -1,4 +1,4 @@
-import type { NamedOperation } from "../../operations/registry.js";
+import type { NamedOperation } from "../../define/named.js";
 import { searchEverywhere } from "../../operations/search/everywhere.js";
 import type { Names } from "./names.js";
 import { entryOf, type Given } from "./toolset.js";

@@ -1,4 +1,4 @@
-import { fieldName, type Vocabulary } from "../../core/wording.js";
+import { fieldName, snakeCase, type Vocabulary } from "../../core/wording.js";
 
 /** How a toolset speaks of what the client's messages name. */
 export interface Names {
@@ -6,10 +6,6 @@ export interface Names {
   fields: Readonly<Record<string, string>>;
   /** What to use in place of a method such as `pulls.get`. */
   methods: Readonly<Record<string, string>>;
-}
-
-export function snakeCase(name: string): string {
-  return name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
 }
 
 /** The fields for some parameters: each one's name in camel case, unless `renamed` has another. */

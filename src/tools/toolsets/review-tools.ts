@@ -1,9 +1,9 @@
 import { clientOf, type GitHub } from "../../client/create-github.js";
 import { hasCode } from "../../core/errors.js";
+import { snakeCase } from "../../core/wording.js";
 import { showInvisible } from "../../render/invisible.js";
 import { type Field, toolSchema } from "../schema.js";
 import type { Tool } from "../types.js";
-import { snakeCase } from "./names.js";
 import { offsetPager } from "./offset-pages.js";
 import { direct, mapDiff, mapRead, mapReview } from "./review-input.js";
 import {
